@@ -1,0 +1,156 @@
+package vector
+
+import (
+	"bytes"
+
+	"github.com/glintsql/glint/internal/simd"
+)
+
+// The methods in this file add rows to a flat vector that is in its own buffers. They copy deeply,
+// so the result does not depend on the source, which may be flat or coded and has v's type.
+
+// Append adds all rows of src.
+func (v *Vector) Append(src *Vector) { v.AppendRange(src, 0, src.rows) }
+
+// AppendRow adds row i of src.
+func (v *Vector) AppendRow(src *Vector, i int) {
+	src, i = src.Resolve(i)
+	v.AppendRange(src, i, i+1)
+}
+
+// AppendNull adds a NULL.
+func (v *Vector) AppendNull() {
+	v.Resize(v.rows + 1)
+	v.SetNull(v.rows - 1)
+}
+
+// AppendRange adds rows from up to to of src.
+func (v *Vector) AppendRange(src *Vector, from, to int) {
+	if src.dictionary != nil {
+		v.AppendRows(src.dictionary, src.codes[from:to])
+		return
+	}
+	start := v.extend(src, to-from)
+	if width := v.layout.Width(); v.layout == src.layout {
+		copy(v.data[start*width:], src.data[from*width:to*width])
+	} else {
+		for i := from; i < to; i++ {
+			v.SetDecimal(start+i-from, src.Decimal(i))
+		}
+	}
+	if src.nulls != nil && anyTrue(src.nulls[from:to]) {
+		copy(v.MutableNulls()[start:], src.nulls[from:to])
+	}
+	if v.layout == StructLayout {
+		for i, field := range v.children {
+			field.AppendRange(src.children[i], from, to)
+		}
+	}
+	v.adoptSpans(src, start)
+}
+
+// AppendRows adds the given rows of src, in that order.
+func (v *Vector) AppendRows(src *Vector, rows []int32) {
+	if src.dictionary != nil {
+		codes := v.ownCodes(len(rows))
+		simd.Gather(codes, src.codes, rows)
+		src, rows = src.dictionary, codes
+	}
+	start := v.extend(src, len(rows))
+	if v.layout == src.layout {
+		gatherValues(v.data[start*v.layout.Width():], src, rows)
+	} else {
+		for i, row := range rows {
+			v.SetDecimal(start+i, src.Decimal(int(row)))
+		}
+	}
+	if src.nulls != nil {
+		v.appendNulls(start, src.nulls, rows)
+	}
+	if v.layout == StructLayout {
+		for i, field := range v.children {
+			field.AppendRows(src.children[i], rows)
+		}
+	}
+	v.adoptSpans(src, start)
+}
+
+// appendNulls makes no mask for rows that have no NULL.
+func (v *Vector) appendNulls(start int, nulls []bool, rows []int32) {
+	for i, row := range rows {
+		if nulls[row] {
+			simd.Gather(v.MutableNulls()[start+i:], nulls, rows[i:])
+			return
+		}
+	}
+}
+
+// extend makes room for n rows of src and returns where they start. A struct's fields extend themselves.
+func (v *Vector) extend(src *Vector, n int) int {
+	if src.layout == Int128Layout {
+		v.Widen()
+	}
+	start, fields := v.rows, v.children
+	v.children = nil
+	v.Resize(start + n)
+	v.children = fields
+	return start
+}
+
+// adoptSpans copies what the rows from start on refer to in src, and points them at the copies.
+func (v *Vector) adoptSpans(src *Vector, start int) {
+	if v.layout != BytesLayout && v.layout != ListLayout {
+		return
+	}
+	spans := v.Spans()[start:]
+	if v.nulls != nil {
+		for i, null := range v.nulls[start:] {
+			if null {
+				spans[i] = Span{}
+			}
+		}
+	}
+	if v.layout == BytesLayout {
+		v.adoptBytes(src, spans)
+		return
+	}
+	elements := v.Elements()
+	for i, s := range spans {
+		checkHeap(elements.rows + int(s.Len))
+		spans[i].Start = uint32(elements.rows)
+		elements.AppendRange(src.Elements(), int(s.Start), int(s.End()))
+	}
+}
+
+func (v *Vector) adoptBytes(src *Vector, spans []Span) {
+	if v.own.copied != src.Version() || v.own.copiedLen != len(src.heap) {
+		size := 0
+		for _, s := range spans {
+			size += int(s.Len)
+		}
+		// Rows that cover most of the source's heap, as those of a dictionary do, share one copy of it.
+		if len(spans) == 1 || size < len(src.heap)-len(src.heap)/4 {
+			at := uint32(v.growHeap(size))
+			for i, s := range spans {
+				spans[i].Start = at
+				at += uint32(copy(v.heap[at:], src.heap[s.Start:s.End()]))
+			}
+			return
+		}
+		at := v.growHeap(len(src.heap))
+		copy(v.heap[at:], src.heap)
+		v.own.copied, v.own.copiedAt, v.own.copiedLen = src.Version(), uint32(at), len(src.heap)
+	}
+	for i := range spans {
+		spans[i].Start += v.own.copiedAt
+	}
+}
+
+// Clone returns a flat copy of v on the Go heap.
+func (v *Vector) Clone() *Vector {
+	clone := New(v.typ, 0)
+	clone.Append(v)
+	return clone
+}
+
+func anyTrue(mask []bool) bool { return bytes.IndexByte(cast[byte](mask), 1) >= 0 }
