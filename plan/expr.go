@@ -50,6 +50,8 @@ type Expr struct {
 	ID    ColumnID
 	Value *vector.Vector
 	Query Node
+	// Folded marks a literal that the analyzer computed. Only a written integer narrows beside a decimal.
+	Folded bool
 
 	// Traits and Seed belong to a call, apart from its arguments. Seed is zero unless it is volatile.
 	Traits function.Traits

@@ -45,6 +45,8 @@ type Arg struct {
 	// Const is the argument's one value, possibly NULL, if it is constant. It has the argument's type,
 	// which on the first binding need not be the parameter's yet: see [Call.Constant].
 	Const *vector.Vector
+	// Literal is set if the constant was written as one, and not computed from others.
+	Literal bool
 	// Name is the name of the column, field or alias that the argument is, if it is one.
 	Name string
 	// Arity is the number of parameters of a lambda, whose Type is that of its body, and otherwise zero.
