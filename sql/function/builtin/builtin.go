@@ -5,10 +5,14 @@ import (
 	"sync"
 
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/pattern"
+	"github.com/glintsql/glint/sql/function/internal/text"
 )
 
 // Registry returns the built-in functions. It is immutable, so all engines share it.
 var Registry = sync.OnceValue(func() *function.Registry {
-	var families []function.Family
-	return function.NewRegistry(families...)
+	return function.NewRegistry(
+		text.Family,
+		pattern.Family,
+	)
 })
