@@ -71,7 +71,7 @@ type Alias struct {
 //
 //	a + b, and - * / % & | ^ << >> >>>       +(a, b) and so on
 //	a DIV b                                  div(a, b)
-//	a || b || c                              concat(a, b, c)
+//	a || b                                   concat(a, b)
 //	-a, +a, ~a                               negative(a), positive(a), ~(a)
 //	a = b, and < <= > >= <=>                 =(a, b) and so on; == is =
 //	NOT a, !a                                not(a)

@@ -148,3 +148,6 @@ func (*CreateFunction) statement()   {}
 func (*DropFunction) statement()     {}
 func (*ShowFunctions) statement()    {}
 func (*DescribeFunction) statement() {}
+
+// String returns the name as SQL spells it.
+func (n Name) String() string { return dotted(n.Parts) }
