@@ -1,5 +1,7 @@
 package decimal
 
+import "math/bits"
+
 // Rounding says which way a number goes when it loses digits.
 type Rounding uint8
 
@@ -44,6 +46,15 @@ func (a Int128) Div(b Int128, n int) (quotient Int128, ok bool) { return a.divid
 func (a Int128) Quo(b Int128, n int) (quotient Int128, ok bool) { return a.divide(b, n, Down) }
 
 func (a Int128) divide(b Int128, n int, mode Rounding) (Int128, bool) {
+	if x, y := a.Abs(), b.Abs(); x.Hi|y.Hi == 0 && 0 <= n && n <= MaxDigits64 {
+		if hi, lo := bits.Mul64(x.Lo, powersOfTen[n].Lo); hi <= (y.Lo-1)/4 && hi < y.Lo-1 { // the quotient fits a word, with room to round
+			quotient, remainder := bits.Div64(hi, lo, y.Lo)
+			if mode == HalfUp && remainder >= y.Lo-remainder {
+				quotient++
+			}
+			return wide{quotient}.signed(a.Hi^b.Hi < 0)
+		}
+	}
 	dividend, ok := magnitude(a).shiftUp(n)
 	if !ok {
 		return Int128{}, false

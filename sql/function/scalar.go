@@ -13,8 +13,21 @@ type Scalar struct {
 	Traits
 	// Lenient turns the rows that the kernel reports to [Frame.Fail] into NULLs, as try_ functions do.
 	Lenient bool
+	// OmitsConstants is set, by [Scalar.OmitConstants], if the kernel prepared its constant arguments
+	// when it was bound. A caller may then leave them out, and Frame.Args holds only the others.
+	OmitsConstants bool
 	// New returns a kernel for one goroutine, so the kernel may keep scratch space.
 	New func() Kernel
+
+	omitted []bool // for each parameter
+}
+
+// OmitConstants declares that s, bound to c, needs none of c's constant arguments, NULLs included.
+func (s *Scalar) OmitConstants(c *Call) {
+	s.OmitsConstants, s.omitted = true, make([]bool, len(c.Args))
+	for i, arg := range c.Args {
+		s.omitted[i] = arg.Const != nil
+	}
 }
 
 // Traits are the facts about a call that the optimizer and the evaluator rely on. The zero value
@@ -112,8 +125,10 @@ func (s *Scalar) Instantiate(task *Task, lambdas ...Lambda) *Instance {
 func (in *Instance) Call(rows int, args ...*vector.Vector) (*vector.Vector, error) {
 	f := &in.frame
 	f.Rows, f.Args, f.skip = rows, f.Args[:0], nil
-	for _, arg := range args {
-		f.Args = append(f.Args, arg.Flat())
+	for i, arg := range args {
+		if omitted := in.scalar.omitted; len(args) != len(omitted) || !omitted[i] {
+			f.Args = append(f.Args, arg.Flat())
+		}
 	}
 	if !in.scalar.SeesNulls {
 		f.skip = in.anyNull()
