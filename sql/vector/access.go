@@ -25,6 +25,11 @@ func (v *Vector) IsNull(i int) bool {
 	return v.nulls != nil && v.nulls[i]
 }
 
+// MayHaveNulls is false if it is known that no row is NULL. It works on coded vectors too.
+func (v *Vector) MayHaveNulls() bool {
+	return v.nulls != nil || v.dictionary != nil && v.dictionary.nulls != nil
+}
+
 // MutableNulls returns the NULL mask for writing, first making it v's own if it is absent or borrowed.
 func (v *Vector) MutableNulls() []bool {
 	if len(v.nulls) == 0 || unsafe.Pointer(&v.nulls[0]) != unsafe.Pointer(unsafe.SliceData(v.own.nulls)) {

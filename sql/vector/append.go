@@ -123,26 +123,34 @@ func (v *Vector) adoptSpans(src *Vector, start int) {
 }
 
 func (v *Vector) adoptBytes(src *Vector, spans []Span) {
-	if v.own.copied != src.Version() || v.own.copiedLen != len(src.heap) {
-		size := 0
-		for _, s := range spans {
-			size += int(s.Len)
+	copied := &v.own.copied
+	size, lo, hi := 0, uint32(MaxHeap), uint32(0)
+	for _, s := range spans {
+		if size += int(s.Len); s.Len > 0 {
+			lo, hi = min(lo, s.Start), max(hi, s.End())
 		}
-		// Rows that cover most of the source's heap, as those of a dictionary do, share one copy of it.
-		if len(spans) == 1 || size < len(src.heap)-len(src.heap)/4 {
-			at := uint32(v.growHeap(size))
-			for i, s := range spans {
-				spans[i].Start = at
-				at += uint32(copy(v.heap[at:], src.heap[s.Start:s.End()]))
-			}
-			return
-		}
-		at := v.growHeap(len(src.heap))
-		copy(v.heap[at:], src.heap)
-		v.own.copied, v.own.copiedAt, v.own.copiedLen = src.Version(), uint32(at), len(src.heap)
 	}
-	for i := range spans {
-		spans[i].Start += v.own.copiedAt
+	switch extent := int(hi) - int(lo); {
+	case size == 0:
+		clear(spans)
+		return
+	case copied.source == src.Version() && copied.Start <= lo && hi <= copied.End():
+	case size >= extent-extent/4:
+		// Rows that cover most of a stretch of the heap, as a dictionary's do, share one copy of it.
+		*copied = heapCopy{src.Version(), Span{lo, hi - lo}, uint32(v.growHeap(extent))}
+		copy(v.heap[copied.at:], src.heap[lo:hi])
+	default:
+		at := uint32(v.growHeap(size))
+		for i, s := range spans {
+			spans[i].Start = at
+			at += uint32(copy(v.heap[at:], src.heap[s.Start:s.End()]))
+		}
+		return
+	}
+	for i, s := range spans {
+		if spans[i].Start += copied.at - copied.Start; s.Len == 0 {
+			spans[i].Start = 0
+		}
 	}
 }
 
@@ -154,3 +162,26 @@ func (v *Vector) Clone() *Vector {
 }
 
 func anyTrue(mask []bool) bool { return bytes.IndexByte(cast[byte](mask), 1) >= 0 }
+
+// Truncate keeps the first rows of a vector that was built by appending, and unlike Resize also
+// frees the strings and elements of the rest.
+func (v *Vector) Truncate(rows int) {
+	v.Resize(rows)
+	v.own.copied = heapCopy{}
+	switch v.layout {
+	case StructLayout:
+		for _, field := range v.children {
+			field.Truncate(rows)
+		}
+	case BytesLayout, ListLayout:
+		var end uint32
+		for _, s := range v.Spans() {
+			end = max(end, s.End())
+		}
+		if v.layout == BytesLayout {
+			v.heap = v.heap[:end]
+		} else {
+			v.Elements().Truncate(int(end))
+		}
+	}
+}

@@ -26,10 +26,14 @@ type buffers struct {
 	shown      []*Vector  // backs contents.children, whose entries may be replaced by borrowed ones
 	declared   types.Type // as a child: the type that the parent gives it
 
-	// copied is the vector whose heap, of copiedLen bytes, was last appended whole, at copiedAt.
-	copied    Version
-	copiedAt  uint32
-	copiedLen int
+	copied heapCopy
+}
+
+// heapCopy remembers the stretch of a source's heap that was appended last, and where it went.
+type heapCopy struct {
+	source Version
+	Span
+	at uint32
 }
 
 // reserve returns size bytes of *buf, growing it if need be and keeping its first keep bytes.

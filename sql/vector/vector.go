@@ -64,7 +64,7 @@ func (v *Vector) Reset(t types.Type, rows int) {
 	for _, child := range v.own.children {
 		child.Reset(child.own.declared, 0)
 	}
-	v.own.copied = Version{}
+	v.own.copied = heapCopy{}
 	v.contents = contents{typ: t, layout: LayoutOf(t), heap: v.own.heap[:0], children: v.own.showChildren()}
 	v.Resize(rows)
 }
