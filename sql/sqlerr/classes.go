@@ -19,6 +19,7 @@ const (
 	BinaryArithmeticOverflow            Class = "BINARY_ARITHMETIC_OVERFLOW"
 	CannotDecodeURL                     Class = "CANNOT_DECODE_URL"
 	CannotParseInterval                 Class = "CANNOT_PARSE_INTERVAL"
+	CannotMergeSchemas                  Class = "CANNOT_MERGE_SCHEMAS"
 	CannotParseTimestamp                Class = "CANNOT_PARSE_TIMESTAMP"
 	CannotResolveStarExpand             Class = "CANNOT_RESOLVE_STAR_EXPAND"
 	CastInvalidInput                    Class = "CAST_INVALID_INPUT"

@@ -1,0 +1,30 @@
+package simd
+
+import "encoding/binary"
+
+// Packed integers lie end to end, the least significant bit first, as in Parquet.
+
+// Unpack fills dst with the packed integers of src from number first on, and returns the largest.
+// Each has width bits, at most 32, and src must hold them all. Spare bytes after them make it faster.
+func Unpack(dst []int32, src []byte, first, width int) (largest uint32) {
+	return unpackGo(dst, src, first, width)
+}
+
+func unpackGo(dst []int32, src []byte, first, width int) (largest uint32) {
+	for i := range dst {
+		x := uint32(Bits(src, (first+i)*width, width))
+		dst[i], largest = int32(x), max(largest, x)
+	}
+	return largest
+}
+
+// Bits returns width bits of src, at most 57, from bit at on. Bits past the end of src are zero.
+func Bits(src []byte, at, width int) uint64 {
+	src = src[at>>3:]
+	if len(src) < 8 {
+		var padded [8]byte
+		copy(padded[:], src)
+		src = padded[:]
+	}
+	return binary.LittleEndian.Uint64(src) >> (at & 7) & (1<<(width&63) - 1)
+}

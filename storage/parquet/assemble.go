@@ -1,0 +1,91 @@
+package parquet
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// part builds the vector of one node of a nested column.
+type part struct {
+	node     *node // nil for a field that the file lacks
+	typ      types.Type
+	children []*part
+	// guide is a leaf under the node. The levels of any such leaf give the node's shape.
+	guide     *nestedLeaf
+	starts    buffer[int32]
+	null, out *vector.Vector
+}
+
+// assemble returns the part's values in the rows that the leaves hold. There must be count of them.
+func (p *part) assemble(count int) (*vector.Vector, error) {
+	if p.node == nil {
+		p.out.Repeat(p.null, 0, count)
+		return p.out, nil
+	}
+	starts := p.findStarts()
+	if len(starts) != count {
+		return nil, errNesting
+	}
+	if p.node.leaf != nil {
+		p.out.Gather(p.guide.values.result(), starts)
+		return p.out, nil
+	}
+	p.out.Reset(p.typ, count)
+	definitions := p.guide.defined.values()
+	for i, entry := range starts {
+		if definitions[entry] < p.node.defined {
+			p.out.SetNull(i)
+		}
+	}
+	if p.typ.Kind() != types.StructKind {
+		return p.out, p.assembleElements(starts)
+	}
+	for i, child := range p.children {
+		field, err := child.assemble(count)
+		if err != nil {
+			return nil, err
+		}
+		p.out.BorrowField(i, field)
+	}
+	return p.out, nil
+}
+
+// findStarts returns the entries of the guide at which the node's values start.
+func (p *part) findStarts() []int32 {
+	definitions := p.guide.defined.values()
+	starts, slot, n := p.starts.fresh(len(definitions)), p.node.slot, 0
+	for entry, repetition := range p.guide.repeated.values() {
+		starts[n] = int32(entry)
+		n += slot.starts(repetition, definitions[entry])
+	}
+	return starts[:n]
+}
+
+// assembleElements gives each array or map the elements that start before the next one does.
+func (p *part) assembleElements(starts []int32) error {
+	repetitions, definitions := p.guide.repeated.values(), p.guide.defined.values()
+	spans, slot := p.out.Spans(), p.children[0].node.slot
+	total, entry := 0, 0
+	for i := range spans {
+		first, end := total, len(repetitions)
+		if i+1 < len(starts) {
+			end = int(starts[i+1])
+		}
+		for ; entry < end; entry++ {
+			total += slot.starts(repetitions[entry], definitions[entry])
+		}
+		spans[i] = vector.Span{Start: uint32(first), Len: uint32(total - first)}
+	}
+	elements, err := p.children[0].assemble(total)
+	if err != nil {
+		return err
+	}
+	if p.typ.Kind() == types.MapKind && slices.Contains(elements.Fields()[0].Nulls(), true) {
+		return errors.New("a map has a NULL key")
+	}
+	p.out.BorrowElements(elements)
+	return nil
+}

@@ -1,0 +1,135 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/glintsql/glint/storage/parquet/internal/codec"
+)
+
+const (
+	// readAhead is added to every read, so that the next header, or several small pages, come with it.
+	readAhead = 16 << 10
+	// Page headers are short unless they carry long strings as statistics.
+	usualHeaderSize, maxHeaderSize = 256, 16 << 20
+	// pageSlack is spare capacity after a page, which lets decompressors copy in whole words.
+	pageSlack = 64
+	// plausibleRatio is how far a page may expand without the footer's word for it.
+	plausibleRatio = 32
+)
+
+var errPageHeader = errors.New("a page header is damaged")
+
+// chunk steps through the pages of one column in one row group. It reads a page's body only on demand.
+type chunk struct {
+	file      io.ReaderAt
+	meta      *format.ColumnMetaData
+	body, end int64 // the offsets of the current page's body and of the chunk's end
+	header    format.PageHeader
+	thrift    thriftReader
+
+	window   buffer[byte] // the file's bytes from windowAt on
+	windowAt int64
+	expanded buffer[byte]
+}
+
+func newChunk(memory *arena) *chunk {
+	return &chunk{window: newBuffer[byte](memory), expanded: newBuffer[byte](memory)}
+}
+
+// open moves to before the first page of a leaf in a row group.
+func (c *chunk) open(file io.ReaderAt, f *footer, group int, l *leaf) error {
+	column := f.groups[group].Columns[l.index]
+	meta := column.MetaData
+	switch {
+	case column.CryptoMetadata != nil:
+		return errors.New("encrypted columns are not supported")
+	case column.GetFilePath() != "":
+		return errors.New("columns that are kept in another file are not supported")
+	case meta == nil || meta.Type != l.physical:
+		return errors.New("the footer is damaged: a row group does not fit the schema")
+	}
+	start := meta.DataPageOffset
+	if dictionary := meta.GetDictionaryPageOffset(); dictionary > 0 && dictionary < start {
+		start = dictionary
+	}
+	if start < int64(len(magic)) || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > f.dataEnd-start {
+		return errors.New("the footer places it outside the file")
+	}
+	c.file, c.meta, c.body, c.end, c.header = file, meta, start, start+meta.TotalCompressedSize, format.PageHeader{}
+	c.window.fresh(0)
+	return nil
+}
+
+// fetch returns size bytes of the chunk from offset on. They are valid until the next call.
+func (c *chunk) fetch(offset int64, size int) ([]byte, error) {
+	window := c.window.values()
+	if offset < c.windowAt || offset+int64(size) > c.windowAt+int64(len(window)) {
+		window, c.windowAt = c.window.fresh(int(min(int64(size)+readAhead, c.end-offset))), offset
+		if err := readAt(c.file, window, offset); err != nil {
+			c.window.fresh(0)
+			return nil, err
+		}
+	}
+	return window[offset-c.windowAt:][:size], nil
+}
+
+// nextPage reads the next page's header.
+func (c *chunk) nextPage() error {
+	offset := c.body + int64(c.header.CompressedPageSize)
+	if offset == c.end {
+		return errors.New("its pages end before its rows do")
+	}
+	for limit := int64(usualHeaderSize); ; limit *= 16 {
+		data, err := c.fetch(offset, int(min(limit, c.end-offset)))
+		if err != nil {
+			return err
+		}
+		var header format.PageHeader
+		size, err := c.thrift.read(&header, data)
+		if err == nil {
+			return c.accept(header, offset+int64(size))
+		}
+		if limit >= min(maxHeaderSize, c.end-offset) {
+			return fmt.Errorf("%w: %w", errPageHeader, err)
+		}
+	}
+}
+
+func (c *chunk) accept(header format.PageHeader, body int64) error {
+	stored, size := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
+	if stored < 0 || stored > c.end-body || size < 0 || size > max(c.meta.TotalUncompressedSize, plausibleRatio*stored) {
+		return errPageHeader
+	}
+	c.header, c.body = header, body
+	return nil
+}
+
+// readPage returns the current page's body, verified and decompressed. Its first plain bytes were
+// never compressed, and come back apart as head. Both are valid until the next call of any method.
+func (c *chunk) readPage(plain int, compressed bool) (head, rest []byte, err error) {
+	stored, err := c.fetch(c.body, int(c.header.CompressedPageSize))
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.header.Crc != nil && crc32.ChecksumIEEE(stored) != uint32(*c.header.Crc) {
+		return nil, nil, errors.New("a page does not match its checksum")
+	}
+	size := int(c.header.UncompressedPageSize) - plain
+	if plain > len(stored) || size < 0 {
+		return nil, nil, errPageHeader
+	}
+	head, stored = stored[:plain], stored[plain:]
+	switch {
+	case size == 0:
+		return head, nil, nil
+	case !compressed || c.meta.Codec == format.CompressionCodec_UNCOMPRESSED:
+		return head, stored, nil
+	}
+	rest = c.expanded.fresh(size + pageSlack)[: size : size+pageSlack]
+	return head, rest, codec.Decompress(c.meta.Codec, rest, stored)
+}

@@ -1,0 +1,223 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/glintsql/glint/sql/decimal"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// conversion sets every row of dst from that of src. Both are flat and have no NULLs.
+// A nil conversion stands for a change of type that leaves the bytes as they are.
+// Every conversion keeps the order of values, so that it also converts their bounds.
+type conversion func(dst, src *vector.Vector) error
+
+// step is a conversion together with the vector that it fills.
+type step struct {
+	to      types.Type
+	convert conversion
+	out     *vector.Vector
+}
+
+// apply returns src converted, which is valid until the next call and as long as src is.
+func (s step) apply(src *vector.Vector) (*vector.Vector, error) {
+	if s.convert == nil {
+		s.out.Reinterpret(src, s.to)
+		return s.out, nil
+	}
+	s.out.Reset(s.to, src.Len())
+	return s.out, s.convert(s.out, src)
+}
+
+type number interface {
+	int8 | int16 | int32 | uint32 | int64 | float32 | float64
+}
+
+// convertNumbers takes values of Go type From to mean ones of type As.
+func convertNumbers[To, As, From number](dst, src *vector.Vector) error {
+	in := vector.Values[From](src)
+	out := vector.Values[To](dst)[:len(in)]
+	for i, x := range in {
+		out[i] = To(As(x))
+	}
+	return nil
+}
+
+func fromUint64(dst, src *vector.Vector) error {
+	for i, x := range vector.Values[uint64](src) {
+		dst.SetDecimal(i, decimal.Int128{Lo: x})
+	}
+	return nil
+}
+
+const (
+	microsPerDay     = 24 * 60 * 60 * 1_000_000
+	julianDayOfEpoch = 2_440_588
+)
+
+var errTimestampRange = errors.New("a timestamp is too far from 1970 to be counted in microseconds")
+
+func fromMillis(dst, src *vector.Vector) error { return toMicros[int64](dst, src, 1000) }
+
+func toMicros[T int32 | int64](dst, src *vector.Vector, factor int64) error {
+	out, limit := vector.Values[int64](dst), math.MaxInt64/factor
+	for i, x := range vector.Values[T](src) {
+		if int64(x) > limit || int64(x) < -limit {
+			return errTimestampRange
+		}
+		out[i] = int64(x) * factor
+	}
+	return nil
+}
+
+// fromNanos rounds down, so that an instant before 1970 stays within its microsecond.
+func fromNanos(dst, src *vector.Vector) error {
+	out := vector.Values[int64](dst)
+	for i, x := range vector.Values[int64](src) {
+		out[i] = x/1000 + x%1000>>63
+	}
+	return nil
+}
+
+// fromInt96 reads nanoseconds of the day and a Julian day. The sum wraps, as it does when Spark writes it.
+func fromInt96(dst, src *vector.Vector) error {
+	out, heap := vector.Values[int64](dst), src.Heap()
+	for i, s := range src.Spans() {
+		nanos, day := int64(binary.LittleEndian.Uint64(heap[s.Start:])), int32(binary.LittleEndian.Uint32(heap[s.Start+8:]))
+		out[i] = (int64(day)-julianDayOfEpoch)*microsPerDay + nanos/1000
+	}
+	return nil
+}
+
+func fromFloat16(dst, src *vector.Vector) error {
+	const sign, exponent = 0x8000, 0x7c00
+	out := vector.Values[float32](dst)
+	for i := range out {
+		half := uint32(binary.LittleEndian.Uint16(src.Bytes(i)))
+		single := half&sign<<16 | half&^sign<<13
+		if half&exponent == exponent {
+			out[i] = math.Float32frombits(single | 0x7f80_0000) // an infinity or NaN
+		} else {
+			out[i] = math.Float32frombits(single) * 0x1p112 // the difference of the exponents' biases
+		}
+	}
+	return nil
+}
+
+// fromBigEndian reads decimals from two's-complement byte strings.
+func fromBigEndian(dst, src *vector.Vector) error {
+	out, heap, spans := vector.Values[int64](dst), src.Heap(), src.Spans()
+	done := 0
+	for ; done < len(spans); done++ {
+		x, ok := bigEndianInt64(heap, spans[done])
+		if !ok {
+			break
+		}
+		out[done] = x
+	}
+	for i := done; i < len(spans); i++ {
+		x, ok := bigEndianInt128(src.Bytes(i))
+		if !ok || !x.Fits(dst.Type().Precision()) {
+			return fmt.Errorf("a value is too large for its type, %s", dst.Type())
+		}
+		dst.SetDecimal(i, x)
+	}
+	return nil
+}
+
+// bigEndianInt64 is the quick way for a number of up to 16 bytes that fits an int64 and has eight
+// bytes of heap from its start on.
+func bigEndianInt64(heap []byte, s vector.Span) (x int64, ok bool) {
+	if s.Len-1 >= 16 || int(s.Start)+8 > len(heap) {
+		return 0, false
+	}
+	head := int64(binary.BigEndian.Uint64(heap[s.Start:]))
+	if s.Len <= 8 {
+		return head >> (64 - 8*s.Len), true
+	}
+	x = int64(binary.BigEndian.Uint64(heap[s.End()-8:]))
+	return x, head>>(128-8*s.Len) == x>>63
+}
+
+func bigEndianInt128(b []byte) (x decimal.Int128, ok bool) {
+	if len(b) > 0 {
+		x = decimal.FromInt64(int64(int8(b[0])) >> 7)
+	}
+	for _, next := range b {
+		if x.Hi>>55 != x.Hi>>63 {
+			return x, false
+		}
+		x = decimal.Int128{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(next)}
+	}
+	return x, true
+}
+
+// widening returns the conversion by which a stored column is read as another type, if there is one
+// that changes no value.
+func widening(from, to types.Type) (convert conversion, ok bool) {
+	either := func(a, b types.Type) bool { return from == a && to == b || from == b && to == a }
+	switch {
+	case from == to, either(types.String, types.Binary), either(types.Timestamp, types.TimestampNTZ),
+		from == types.Int && to.Kind() == types.YearMonthKind, from == types.BigInt && to.Kind() == types.DayTimeKind:
+		return nil, true
+	case from == types.Date && to == types.TimestampNTZ:
+		return func(dst, src *vector.Vector) error { return toMicros[int32](dst, src, microsPerDay) }, true
+	case from == types.Float && to == types.Double:
+		return convertNumbers[float64, float32, float32], true
+	case from.IsIntegral() && to == types.Double:
+		return integersToDouble, true
+	case from.IsIntegral() && to.IsIntegral():
+		return widenIntegers, from.Kind() < to.Kind()
+	case to.Kind() == types.DecimalKind:
+		from = types.AsDecimal(from)
+		return widenDecimals, from.Kind() == types.DecimalKind &&
+			from.Scale() <= to.Scale() && from.Precision()-from.Scale() <= to.Precision()-to.Scale()
+	}
+	return nil, false
+}
+
+func widenIntegers(dst, src *vector.Vector) error {
+	if src.Layout() == vector.Int32Layout {
+		return convertNumbers[int64, int32, int32](dst, src)
+	}
+	for i := range src.Len() {
+		dst.SetInt64(i, src.Int64(i))
+	}
+	return nil
+}
+
+func integersToDouble(dst, src *vector.Vector) error {
+	const mantissaBits = 53
+	out := vector.Values[float64](dst)
+	for i := range out {
+		x := src.Int64(i)
+		if size := uint64(max(x, -x)); bits.Len64(size)-bits.TrailingZeros64(size) > mantissaBits {
+			return fmt.Errorf("%d cannot be read as a double without changing it", x)
+		}
+		out[i] = float64(x)
+	}
+	return nil
+}
+
+func widenDecimals(dst, src *vector.Vector) error {
+	from := types.AsDecimal(src.Type())
+	for i := range src.Len() {
+		var x decimal.Int128
+		if src.Layout().IsInteger() {
+			x = decimal.FromInt64(src.Int64(i))
+		} else {
+			x = src.Decimal(i)
+		}
+		x, ok := x.Rescale(from.Scale(), dst.Type().Scale())
+		if !ok || !x.Fits(dst.Type().Precision()) {
+			return fmt.Errorf("a value is too large for its type, %s", from)
+		}
+		dst.SetDecimal(i, x)
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package parquet reads Parquet files as a table.
+//
+// A scan does as little as the query allows. Row groups are left out by their statistics. Within
+// one, a page is read and decompressed only when a row of it is asked for, and only those rows are
+// decoded. Dictionary pages become coded vectors, and plain values are borrowed from the page.
+package parquet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/storage/files"
+)
+
+// footerReaders is how many footers of one table are read at a time.
+const footerReaders = 8
+
+// Table is the rows of a list of Parquet files. It is a [catalog.Table] and is [catalog.Measured].
+type Table struct {
+	schema types.Schema
+	files  []*file
+	byPath map[string]*file
+}
+
+// file is one of a table's files.
+type file struct {
+	files.File
+	*footer
+	columns []*node // by position in the table's schema; nil for a column that the file lacks
+}
+
+// Open reads the files' footers, through footers unless that is nil, and returns their table.
+//
+// If schema is nil, the table has the union of the files' columns, matched by name, with numbers
+// widened where the files differ. With the option mergeSchema set to false it has those of the
+// first file. A column that a file lacks is NULL there.
+func Open(ctx context.Context, list []files.File, options map[string]string, schema types.Schema, footers *FooterCache) (*Table, error) {
+	checked, err := files.CheckOptions("parquet", options, "mergeSchema", "compression")
+	if err != nil {
+		return nil, err
+	}
+	merge, err := checked.Bool("mergeSchema", true)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{schema: schema, byPath: make(map[string]*file, len(list))}
+	if t.files, err = openFiles(ctx, list, footers); err != nil {
+		return nil, err
+	}
+	if schema == nil {
+		if t.schema, err = inferSchema(t.files, merge); err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range t.files {
+		t.byPath[f.Path], f.columns = f, f.root.match(t.schema)
+	}
+	return t, nil
+}
+
+func openFiles(ctx context.Context, list []files.File, footers *FooterCache) ([]*file, error) {
+	opened := make([]*file, len(list))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(footerReaders)
+	for i, f := range list {
+		opened[i] = &file{File: f, footer: footers.get(f)}
+		if opened[i].footer != nil {
+			continue
+		}
+		group.Go(func() (err error) {
+			defer func() {
+				if recovered := recover(); recovered != nil {
+					err = sqlerr.FromPanic(recovered, nil)
+				}
+			}()
+			if opened[i].footer, err = readFooter(ctx, f); err == nil {
+				footers.put(f, opened[i].footer)
+			}
+			return err
+		})
+	}
+	return opened, group.Wait()
+}
+
+// Schema implements [catalog.Table].
+func (t *Table) Schema() types.Schema { return t.schema }
+
+// Splits returns one split for each row group that the statistics do not rule out. Its Index is the
+// row group's, and its Offset and Length are rows within that.
+func (t *Table) Splits(_ context.Context, predicates []catalog.Predicate) ([]catalog.Split, error) {
+	var splits []catalog.Split
+	for _, f := range t.files {
+		for i, group := range f.groups {
+			rulesOut := func(p catalog.Predicate) bool {
+				return !p.MayHold(f.groupStats(p.Column, t.schema[p.Column].Type, i), group.NumRows)
+			}
+			if group.NumRows > 0 && !slices.ContainsFunc(predicates, rulesOut) {
+				splits = append(splits, catalog.Split{Path: f.Path, Index: i, Length: group.NumRows})
+			}
+		}
+	}
+	return splits, nil
+}
+
+// readError gives err a class, unless it has one, and names the file.
+func readError(path string, err error) error {
+	if sqlerr.ClassOf(err) != "" {
+		return err
+	}
+	return sqlerr.FailedReadFile.New("cannot read %s: %w", path, err)
+}
+
+func columnError(name string, err error) error { return fmt.Errorf("column `%s`: %w", name, err) }
+
+func checkCanceled(ctx context.Context, path string) error {
+	if err := ctx.Err(); err != nil {
+		return sqlerr.Canceled.New("reading %s: %w", path, err)
+	}
+	return nil
+}
