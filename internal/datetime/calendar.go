@@ -42,13 +42,33 @@ func Year(days int32) int {
 	return year + int((day+512-marchToJan)>>9)
 }
 
+// Month returns the month of a date, from 1 to 12.
+func Month(days int32) int {
+	_, day := marchYear(days)
+	return int(marchDays[day%512].month)
+}
+
+// MonthDay returns the day of the month of a date, from 1.
+func MonthDay(days int32) int {
+	_, day := marchYear(days)
+	return int(marchDays[day%512].day)
+}
+
 // Civil returns the year, month and day of a date.
 func Civil(days int32) (year, month, day int) {
 	year, n := marchYear(days)
-	january := int((n + 512 - marchToJan) >> 9)
-	n = 2141*n + 197913
-	return year + january, int(n>>16) - 12*january, int(n&0xffff/2141) + 1
+	d := marchDays[n%512]
+	return year + int((n+512-marchToJan)>>9), int(d.month), int(d.day)
 }
+
+// marchDays has the month and day of each day of a year begun in March. Its length spares a bounds check.
+var marchDays = func() (table [512]struct{ month, day uint8 }) {
+	for i := range 366 {
+		n := 2141*i + 197913
+		table[i].month, table[i].day = uint8((n>>16-1)%12+1), uint8(n&0xffff/2141+1)
+	}
+	return table
+}()
 
 // Days returns the date of a year, a month from 1 to 12 and a day, which may run past the month.
 // It is exact for a billion years each way, which is more than a date holds.

@@ -29,17 +29,9 @@ func Literal(t types.Type, text string, location *time.Location, now time.Time) 
 }
 
 func datetimeLiteral(t types.Type, text string, z *Zone, now time.Time) (int64, error) {
-	value, ok := Special(t, text, z, now)
-	switch {
-	case ok:
-	case t == types.Date:
-		var days int32
-		days, ok = ParseDate(text)
-		value = int64(days)
-	case t == types.Timestamp:
-		value, ok = ParseTimestamp(text, z, now)
-	default:
-		value, ok = ParseTimestampNTZ(text)
+	value, ok := Parse(t, text, z, now)
+	if !ok {
+		value, ok = Special(t, text, z, now)
 	}
 	if !ok {
 		return 0, sqlerr.InvalidTypedLiteral.New("%q is not a valid %s", text, t)

@@ -1,0 +1,232 @@
+package temporal
+
+import (
+	"github.com/glintsql/glint/internal/datetime"
+	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+const defaultPattern = "yyyy-MM-dd HH:mm:ss"
+
+var textFunctions = []function.Function{
+	{
+		Name: "date_format", Usage: "date_format(timestamp, pattern)",
+		Doc: "The timestamp in the session's zone, written by a pattern of Java's letters: G era, y year, Q quarter, M month, " +
+			"d day, D day of the year, E weekday, a AM or PM, H hour (0-23), h (1-12), k (1-24), K (0-11), m minute, s second, " +
+			"S fraction, VV zone, z zone's name, and X, x, Z and O offset. Repeat a letter to pad a number, or to get a short (3) " +
+			"or full (4) name. Text in single quotes stands for itself, and in parsing a part in square brackets is optional.",
+		Examples: example("date_format(TIMESTAMP'2024-02-29 13:05:00', 'EEE d MMMM yyyy, h:mm a')", "Thu 29 February 2024, 1:05 PM"),
+		Scalar:   BindDateFormat,
+	},
+	{
+		Name: "from_unixtime", Usage: "from_unixtime(seconds[, pattern])",
+		Doc:      "The instant some seconds after 1970-01-01 00:00:00 UTC, written as by date_format. The default pattern is " + defaultPattern + ".",
+		Examples: example("from_unixtime(86400, 'dd/MM/yyyy')", "02/01/1970"),
+		Scalar:   bindFromUnixtime,
+	},
+	{
+		Name: "to_date", Usage: "to_date(text[, pattern])", Doc: "The date that a text names, read by a pattern of date_format or else as a cast reads it.",
+		Examples: example("to_date('29 Feb 24', 'd MMM yy')", "2024-02-29"),
+		Scalar:   bindParse(types.Date),
+	},
+	{
+		Name: "to_timestamp", Aliases: []string{"to_timestamp_ltz"}, Usage: "to_timestamp(text[, pattern])",
+		Doc:      "The instant that a text names, read by a pattern of date_format or else as a cast reads it. Text with no zone is in the session's.",
+		Examples: example("to_timestamp('2/29/2024 1:05 PM', 'M/d/yyyy h:mm a')", "2024-02-29 13:05:00"),
+		Scalar:   bindParse(types.Timestamp),
+	},
+	{
+		Name: "to_timestamp_ntz", Usage: "to_timestamp_ntz(text[, pattern])", Doc: "Like to_timestamp, but gives the time as it is written and ignores any zone.",
+		Examples: example("to_timestamp_ntz('2024-02-29 13:05:00+09:00')", "2024-02-29 13:05:00"),
+		Scalar:   bindParse(types.TimestampNTZ),
+	},
+	{
+		Name: "try_to_date", Usage: "try_to_date(text[, pattern])", Doc: "Like to_date, but NULL if the text cannot be read.",
+		Examples: example("try_to_date('2023-02-29')", "NULL"),
+		Scalar:   lenient(bindParse(types.Date)),
+	},
+	{
+		Name: "try_to_timestamp", Usage: "try_to_timestamp(text[, pattern])", Doc: "Like to_timestamp, but NULL if the text cannot be read.",
+		Examples: example("try_to_timestamp('25:00', 'HH:mm')", "NULL"),
+		Scalar:   lenient(bindParse(types.Timestamp)),
+	},
+	{
+		Name: "to_unix_timestamp", Usage: "to_unix_timestamp(time[, pattern])",
+		Doc: "The whole seconds from 1970-01-01 00:00:00 UTC to a date, a timestamp, or a text that is read by the pattern. " +
+			"The default pattern is " + defaultPattern + ".",
+		Examples: example("to_unix_timestamp('1970-01-02', 'yyyy-MM-dd')", "86400"),
+		Scalar:   bindUnixTimestamp,
+	},
+	{
+		Name: "unix_timestamp", Usage: "unix_timestamp([time[, pattern]])", Doc: "Like to_unix_timestamp. With no argument, the time is when the query began.",
+		Examples: example("unix_timestamp(TIMESTAMP'1970-01-01 00:01:01.9Z')", "61"),
+		Scalar: func(c *function.Call) (*function.Scalar, error) {
+			if len(c.Args) == 0 {
+				return fromEnv(types.BigInt, func(env *function.Env) int64 { return env.Now.Unix() })(c)
+			}
+			return bindUnixTimestamp(c)
+		},
+	},
+}
+
+// BindDateFormat binds date_format(timestamp, pattern).
+func BindDateFormat(c *function.Call) (*function.Scalar, error) {
+	params, err := c.Expect(2, types.Timestamp, types.String)
+	if err != nil {
+		return nil, err
+	}
+	return formatting(c, params, 1)
+}
+
+func bindFromUnixtime(c *function.Call) (*function.Scalar, error) {
+	params, err := c.Expect(1, types.BigInt, types.String)
+	if err != nil {
+		return nil, err
+	}
+	return formatting(c, params, datetime.MicrosPerSecond)
+}
+
+// formatting writes instants that are counted in units of size microseconds.
+func formatting(c *function.Call, params []types.Type, size int64) (*function.Scalar, error) {
+	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewFormatter)
+	s := pattern.scalar(c, types.Timestamp, signature(types.String, params...), func(f *function.Frame, pattern *setting[*datetime.Formatter], z *datetime.Zone) error {
+		counts := vector.Values[int64](f.Args[0])
+		return function.FillBytes(f, func(buf []byte, i int) ([]byte, error) {
+			instant, fits := datetime.MulAdd(counts[i], size, 0)
+			return pattern.at(i).Append(buf, instant, z), unless(fits, errTimestampOverflow)
+		})
+	})
+	s.Total = pattern.constant && size == 1
+	return s, err
+}
+
+// bindParse binds a function that reads a date or timestamp of the result type.
+func bindParse(result types.Type) function.Binder[function.Scalar] {
+	return func(c *function.Call) (*function.Scalar, error) {
+		params, err := c.Expect(1, types.String, types.String)
+		if err != nil {
+			return nil, err
+		}
+		switch t := c.Args[0].Type; {
+		case t.IsDatetime() || t.IsNumeric() && result == types.Timestamp && len(params) == 1:
+			params[0] = t
+			return converting(signature(result, params...)), nil
+		case len(params) == 1:
+			return casting(c, result), nil
+		default:
+			return parsing(c, signature(result, params...))
+		}
+	}
+}
+
+func bindUnixTimestamp(c *function.Call) (*function.Scalar, error) {
+	params, err := c.Expect(1, types.String, types.String)
+	if err != nil {
+		return nil, err
+	}
+	switch t := c.Args[0].Type; {
+	case t.IsDatetime():
+		params[0] = t
+		return converting(signature(types.BigInt, params...)), nil
+	case t == types.String || t == types.Null:
+		return parsing(c, signature(types.BigInt, params...))
+	default:
+		return nil, c.Mismatch("it takes a string, a date or a timestamp")
+	}
+}
+
+// parsing reads text by a pattern. A bigint result is whole seconds.
+func parsing(c *function.Call, sig function.Signature) (*function.Scalar, error) {
+	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewParser)
+	return pattern.scalar(c, sig.Result, sig, func(f *function.Frame, pattern *setting[*datetime.Parser], z *datetime.Zone) error {
+		return fillParsed(f, func(i int) (int64, bool) {
+			stamp, ok := pattern.at(i).Parse(f.Args[0].Text(i))
+			switch {
+			case !ok:
+				return 0, false
+			case sig.Result == types.TimestampNTZ:
+				return stamp.Local()
+			}
+			instant, ok := stamp.Instant(z)
+			return fromInstant(instant, sig.Result, z), ok
+		}, func(i int) error {
+			wanted := defaultPattern
+			if len(f.Args) > 1 {
+				wanted = f.Args[1].Text(i)
+			}
+			return sqlerr.CannotParseTimestamp.New("%q is not a valid time in the pattern %q", f.Args[0].Text(i), wanted)
+		})
+	}), err
+}
+
+// casting reads text as a cast to type t does.
+func casting(c *function.Call, t types.Type) *function.Scalar {
+	constant := c.Args[0].Const != nil
+	return zoned(c, types.Timestamp, signature(t, types.String), func(f *function.Frame, z *datetime.Zone) error {
+		return fillParsed(f, func(i int) (int64, bool) {
+			value, ok := datetime.Parse(t, f.Args[0].Text(i), z, c.Env.Now)
+			if !ok && constant {
+				return datetime.Special(t, f.Args[0].Text(i), z, c.Env.Now)
+			}
+			return value, ok
+		}, func(i int) error { return castError(f.Args[0].Text(i), t) })
+	})
+}
+
+func castError(text string, t types.Type) error {
+	return sqlerr.CastInvalidInput.New("%q is not a valid %s", text, t)
+}
+
+// fillParsed is like [function.Fill] for any integer layout, and builds only an error that is raised.
+func fillParsed(f *function.Frame, value func(i int) (int64, bool), failure func(i int) error) error {
+	for i := range f.Rows {
+		if f.Skip(i) {
+			continue
+		}
+		switch parsed, ok := value(i); {
+		case ok:
+			f.Out.SetInt64(i, parsed)
+		case f.Tolerates(i):
+			f.Out.SetNull(i)
+		default:
+			return failure(i)
+		}
+	}
+	return nil
+}
+
+// fromInstant converts an instant to a date, a timestamp, or a bigint of whole seconds.
+func fromInstant(instant int64, t types.Type, z *datetime.Zone) int64 {
+	switch t.Kind() {
+	case types.DateKind:
+		return int64(z.Date(instant))
+	case types.BigIntKind:
+		return instant / datetime.MicrosPerSecond
+	default:
+		return instant
+	}
+}
+
+// converting is a parsing function's call on a value that is not text, for which the pattern does
+// not matter. The cast of the argument does all but the last step.
+func converting(sig function.Signature) *function.Scalar {
+	switch {
+	case sig.Result != types.BigInt:
+		sig.Params[0] = sig.Result
+	case sig.Params[0] == types.Date:
+		sig.Params[0] = types.Timestamp
+	}
+	return total(&function.Scalar{Signature: sig, New: function.Stateless(func(f *function.Frame) error {
+		if sig.Result != types.BigInt {
+			f.Out.Alias(f.Args[0])
+			return nil
+		}
+		out := vector.Values[int64](f.Out)
+		for i, stamp := range vector.Values[int64](f.Args[0]) {
+			out[i] = stamp / datetime.MicrosPerSecond
+		}
+		return nil
+	})})
+}

@@ -1,0 +1,5 @@
+package temporal
+
+import "github.com/glintsql/glint/sql/function"
+
+var windowFunctions []function.Function
