@@ -13,7 +13,7 @@ type Integer interface {
 type Bound = float64
 
 // spread keeps the bits in which x differs from its sign. ORed together, these bound many values.
-func spread[T Integer](x T) T { return x ^ x>>63 }
+func spread[T Integer](x T) T { return x ^ T(int64(x)>>63) }
 
 func bound[T Integer](spreads T) Bound { return float64(spreads) + 1 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/cast"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
 	"github.com/glintsql/glint/sql/function/internal/text"
 )
@@ -12,6 +13,7 @@ import (
 // Registry returns the built-in functions. It is immutable, so all engines share it.
 var Registry = sync.OnceValue(func() *function.Registry {
 	return function.NewRegistry(
+		cast.Family,
 		text.Family,
 		pattern.Family,
 	)
