@@ -33,7 +33,9 @@ var clockFunctions = []function.Function{
 	},
 }
 
-func localNow(env *function.Env) int64 { return datetime.NewZone(env.Location).ToLocal(env.Now.UnixMicro()) }
+func localNow(env *function.Env) int64 {
+	return datetime.NewZone(env.Location).ToLocal(env.Now.UnixMicro())
+}
 
 // fromEnv binds a function of no arguments whose value is fixed for the query.
 func fromEnv[R function.Value](result types.Type, get func(*function.Env) R) function.Binder[function.Scalar] {
