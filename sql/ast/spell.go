@@ -2,15 +2,16 @@ package ast
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
+	"github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/sql/types"
 )
 
 // ColumnName returns the name that Spark gives a select item, such as "(a + 1)" or "count(1)".
-// Spark names the analyzed item, so it differs in spelling out a function's default arguments.
+// Spark names the analyzed item, so its names differ where they show default arguments, lambdas or
+// the struct that a field belongs to.
 func ColumnName(e Expr) string {
 	switch e := e.(type) {
 	case *Alias:
@@ -147,30 +148,11 @@ func (s *speller) literal(l *Literal) {
 	case !s.asName:
 		s.text(l.Text, numberSuffixes[t])
 	case t.IsFloating():
-		s.text(javaFloat(l.Text))
+		value, _ := number.ParseFloat64(l.Text)
+		s.Write(number.AppendFloat64(nil, value))
 	default:
 		s.text(l.Text)
 	}
-}
-
-// javaFloat respells a number as Java prints a double.
-func javaFloat(text string) string {
-	v, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsInf(v, 0) || math.IsNaN(v) {
-		return text
-	}
-	format := byte('f')
-	if size := math.Abs(v); size != 0 && (size < 1e-3 || size >= 1e7) {
-		format = 'E'
-	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(v, format, -1, 64), "E")
-	if !strings.Contains(digits, ".") {
-		digits += ".0"
-	}
-	if power, err := strconv.Atoi(exponent); err == nil {
-		digits += "E" + strconv.Itoa(power)
-	}
-	return digits
 }
 
 func (s *speller) parameter(p *Parameter) {

@@ -2,7 +2,8 @@ package ast
 
 import "strings"
 
-// operatorForms has what Spark writes before, between and after the operands of an operator.
+// operatorForms has what Spark writes before, between and after the operands of an operator,
+// or of a function that it spells in its own way.
 // Other calls whose name is a symbol are written "(a + b)".
 var operatorForms = map[string]struct {
 	operands               int
@@ -11,11 +12,13 @@ var operatorForms = map[string]struct {
 	"negative": {1, "(- ", "", ")"}, "positive": {1, "(+ ", "", ")"}, "~": {1, "~", "", ""}, "not": {1, "(NOT ", "", ")"},
 	"isnull": {1, "(", "", " IS NULL)"}, "isnotnull": {1, "(", "", " IS NOT NULL)"},
 	"div": {2, "(", " div ", ")"}, "like": {2, "", " LIKE ", ""}, "rlike": {2, "RLIKE(", ", ", ")"},
-	"extract": {2, "extract(", " FROM ", ")"},
+	"extract": {2, "extract(", " FROM ", ")"}, "if": {3, "(IF(", ", ", "))"}, "trim": {2, "TRIM(BOTH ", " FROM ", ")"},
+	"ceil": {1, "CEIL(", "", ")"}, "floor": {1, "FLOOR(", "", ")"}, "round": {1, "round(", "", ", 0)"},
+	"rank": {0, "RANK(", "", ")"}, "dense_rank": {0, "DENSE_RANK(", "", ")"},
 }
 
 func (s *speller) call(c *Call) {
-	if form, ok := operatorForms[c.Name]; ok && form.operands == len(c.Args) {
+	if form, ok := operatorForms[c.Name]; ok && form.operands == len(c.Args) && !c.Distinct {
 		s.list(form.before, c.Args, form.between, form.after)
 	} else if len(c.Args) == 2 && strings.IndexAny(c.Name, "+-*/%&|^<=>") == 0 {
 		s.list("(", c.Args, " "+c.Name+" ", ")")

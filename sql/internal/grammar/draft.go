@@ -128,10 +128,10 @@ func (d *Draft) Operator(rank Rank, pos sqlerr.Pos, build Builder) {
 }
 
 // SetOperator writes UNION, INTERSECT or EXCEPT.
-func (d *Draft) SetOperator(kind ast.SetOpKind, all bool, pos sqlerr.Pos) {
-	d.Write([...]string{ast.Union: " UNION ", ast.Intersect: " INTERSECT ", ast.Except: " EXCEPT "}[kind])
-	if all {
+func (d *Draft) SetOperator(op *ast.SetOp) {
+	d.Write([...]string{ast.Union: " UNION ", ast.Intersect: " INTERSECT ", ast.Except: " EXCEPT "}[op.Kind])
+	if op.All {
 		d.Write("ALL ")
 	}
-	d.operators = append(d.operators, operator{pos: pos})
+	d.operators = append(d.operators, operator{pos: op.Pos})
 }

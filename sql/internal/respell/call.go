@@ -55,6 +55,9 @@ func (r *Reader) arguments(c *ast.Call) {
 	if (c.Name == "first" || c.Name == "last" || c.Name == "any_value") && r.accept("IGNORE", "NULLS") {
 		c.Nulls = ast.IgnoreNulls
 	}
+	if (c.Name == "substring" || c.Name == "substr") && r.accept("FOR") {
+		r.valuePart(appendTo(&c.Args))
+	}
 }
 
 func (r *Reader) argument(c *ast.Call) {
@@ -65,7 +68,7 @@ func (r *Reader) argument(c *ast.Call) {
 		r.form.KnownPart(named, put)
 		put = into(&named.Value)
 	}
-	if r.sees("TABLE") && r.takesOperand(r.at) {
+	if r.sees("TABLE", "(") || r.sees("TABLE") && r.startsQuery(r.at) {
 		r.refuse("a TABLE argument")
 	}
 	r.part(put)

@@ -15,6 +15,7 @@ func (r *Reader) createFunction() ast.Statement {
 		r.refuse("a function defined by a Java class")
 	}
 	r.bracketedOptionalList(func() { f.Params = append(f.Params, r.functionParam()) })
+	checkParams(f)
 	table := r.accept("RETURNS", "TABLE")
 	if table && r.accept("(") {
 		f.Columns = r.fields(false)
@@ -45,6 +46,19 @@ func (r *Reader) functionParam() ast.FunctionParam {
 	}
 	r.comment()
 	return p
+}
+
+func checkParams(f *ast.CreateFunction) {
+	declared := map[string]bool{}
+	for i, p := range f.Params {
+		folded := strings.ToLower(p.Name)
+		if declared[folded] {
+			fail(sqlerr.DuplicateRoutineParameterNames, f.Name.Pos, "the function has two parameters named `%s`", p.Name)
+		}
+		if declared[folded] = true; i > 0 && p.Default == nil && f.Params[i-1].Default != nil {
+			fail(sqlerr.UserDefinedFunctions, f.Name.Pos, "the parameter `%s` needs a default, as the one before it has one", p.Name)
+		}
+	}
 }
 
 // functionTraits reads the clauses before RETURN. Most only state what the body shows anyway.

@@ -1,34 +1,24 @@
 package respell
 
 import (
-	"fmt"
-	"math"
-	"math/big"
-	"regexp"
 	"strings"
 
+	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/internal/lex"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 )
 
-// intervalUnit is a word of an interval literal: the field it falls in, and its months or microseconds.
-type intervalUnit struct {
-	field types.Unit
-	size  int64
+// intervalUnits has the field in which each unit of an interval literal falls.
+var intervalUnits = map[string]types.Unit{
+	"YEAR": types.Year, "MONTH": types.Month, "WEEK": types.Day, "DAY": types.Day, "HOUR": types.Hour,
+	"MINUTE": types.Minute, "SECOND": types.Second, "MILLISECOND": types.Second, "MICROSECOND": types.Second,
 }
 
-var intervalUnits = map[string]intervalUnit{
-	"YEAR": {types.Year, 12}, "MONTH": {types.Month, 1},
-	"WEEK": {types.Day, 7 * 86400e6}, "DAY": {types.Day, 86400e6},
-	"HOUR": {types.Hour, 3600e6}, "MINUTE": {types.Minute, 60e6}, "SECOND": {types.Second, 1e6},
-	"MILLISECOND": {types.Second, 1e3}, "MICROSECOND": {types.Second, 1},
-}
-
-func lookUpUnit(word string) (intervalUnit, bool) {
-	unit, ok := intervalUnits[strings.TrimSuffix(word, "S")]
-	return unit, ok
+func fieldOf(unit string) (types.Unit, bool) {
+	field, ok := intervalUnits[strings.TrimSuffix(unit, "S")]
+	return field, ok
 }
 
 // seesInterval reports whether INTERVAL is next, and is not a column.
@@ -42,44 +32,86 @@ func (r *Reader) startsAmount(i int) bool {
 		i++
 	}
 	kind := r.tokenAt(i).Kind
-	_, isUnit := lookUpUnit(r.tokenAt(i + 1).Key)
+	_, isUnit := fieldOf(r.tokenAt(i + 1).Key)
 	return isUnit && (kind == lex.Number || kind == lex.String)
 }
 
-// interval reads INTERVAL 1 DAY 2 HOURS, INTERVAL '1 day 2 hours' or INTERVAL '1 02' DAY TO HOUR.
-func (r *Reader) interval() *ast.Literal {
-	sum := intervalSum{pos: r.take().Pos(), class: sqlerr.InvalidIntervalFormat}
-	if !r.startsAmount(r.at) {
-		sum.class = sqlerr.InvalidTypedLiteral
-		sum.addText(r.stringValue())
-		return sum.literal()
-	}
-	for r.startsAmount(r.at) {
-		negative := !r.accept("+") && r.accept("-")
-		value := r.take()
-		amount := r.source(value)
-		if value.Kind == lex.String {
-			amount = strings.TrimSpace(lex.Unquote(amount))
-		}
-		if negative {
-			amount = negate(amount)
-		}
-		if r.peek(1).Key == "TO" {
-			if value.Kind != lex.String || sum.terms > 0 {
-				fail(sum.class, value.Pos(), "an interval with TO has one value, in quotes")
-			}
-			return &ast.Literal{Pos: sum.pos, Type: r.intervalFields(), Text: amount}
-		}
-		sum.add(amount, r.take().Key)
-	}
-	return sum.literal()
+func (r *Reader) intervalLiteral() *ast.Literal {
+	pos := r.pos()
+	value, t := r.interval()
+	fields := strings.Split(string(datetime.AppendInterval(nil, value, t)), "'")[1]
+	return &ast.Literal{Pos: pos, Type: t, Text: fields}
 }
 
-func negate(amount string) string {
+// interval reads INTERVAL 1 DAY 2 HOURS, INTERVAL '1 day 2 hours' or INTERVAL '1 02' DAY TO HOUR,
+// and returns its months or microseconds.
+func (r *Reader) interval() (int64, types.Type) {
+	pos := r.take().Pos()
+	if !r.startsAmount(r.at) {
+		return sumTerms(pos, r.stringValue(), sqlerr.InvalidTypedLiteral)
+	}
+	var terms []string
+	for r.startsAmount(r.at) {
+		amount := r.amount()
+		if r.peek(1).Key == "TO" {
+			return r.fieldsValue(pos, amount, r.peek(-1).Kind == lex.String && terms == nil)
+		}
+		if len(strings.Fields(amount)) != 1 {
+			fail(sqlerr.InvalidIntervalFormat, pos, "%.40q is not a number", amount)
+		}
+		terms = append(terms, amount, r.take().Key)
+	}
+	return sumTerms(pos, strings.Join(terms, " "), sqlerr.InvalidIntervalFormat)
+}
+
+// amount reads a number or a string, and applies the sign before it.
+func (r *Reader) amount() string {
+	negative := !r.accept("+") && r.accept("-")
+	amount := r.source(r.token())
+	if r.take().Kind == lex.String {
+		amount = strings.TrimSpace(lex.Unquote(amount))
+	}
+	if !negative {
+		return amount
+	}
 	if positive, ok := strings.CutPrefix(amount, "-"); ok {
 		return positive
 	}
 	return "-" + strings.TrimPrefix(amount, "+")
+}
+
+// fieldsValue reads "unit TO unit", and the text that came before it by those fields.
+func (r *Reader) fieldsValue(pos sqlerr.Pos, text string, loneString bool) (int64, types.Type) {
+	if !loneString {
+		fail(sqlerr.InvalidIntervalFormat, pos, "an interval with TO has one value, in quotes")
+	}
+	t := r.intervalFields()
+	value, err := datetime.ParseInterval(text, t)
+	if err != nil {
+		panic(sqlerr.WithPos(err, pos))
+	}
+	return value, t
+}
+
+// sumTerms evaluates "1 day 2 hours". Its type spans the units that it names.
+func sumTerms(pos sqlerr.Pos, text string, invalid sqlerr.Class) (int64, types.Type) {
+	first, last := types.Second, types.Year
+	for word := range strings.FieldsSeq(strings.ToUpper(text)) {
+		if field, ok := fieldOf(word); ok {
+			first, last = min(first, field), max(last, field)
+		}
+	}
+	sum, err := datetime.ParseCalendar(text)
+	micros, fits := datetime.MulAdd(int64(sum.Days), datetime.MicrosPerDay, sum.Micros)
+	switch {
+	case err != nil || !fits || first > last:
+		fail(invalid, pos, "%.40q is malformed or out of range for an interval, such as '1 day 2 hours'", text)
+	case isYearMonth(first) != isYearMonth(last):
+		fail(sqlerr.InvalidIntervalFormat, pos, "an interval cannot mix years or months with smaller units")
+	case isYearMonth(first):
+		return int64(sum.Months), types.Interval(first, last)
+	}
+	return micros, types.Interval(first, last)
 }
 
 // intervalFields reads "unit [TO unit]".
@@ -90,99 +122,21 @@ func (r *Reader) intervalFields() types.Type {
 	}
 	last := r.intervalField()
 	if last <= first || isYearMonth(first) != isYearMonth(last) {
-		fail(sqlerr.ParseSyntaxError, pos, "there is no interval from %s to %s", first, last)
+		fail(sqlerr.InvalidIntervalFormat, pos, "there is no interval from %s to %s", first, last)
 	}
 	return types.Interval(first, last)
 }
 
 func (r *Reader) seesIntervalField() bool {
-	unit, ok := intervalUnits[r.key()]
-	return ok && strings.EqualFold(unit.field.String(), r.key())
+	field, ok := intervalUnits[r.key()]
+	return ok && strings.EqualFold(field.String(), r.key())
 }
 
 func (r *Reader) intervalField() types.Unit {
 	if !r.seesIntervalField() {
 		r.expected("YEAR, MONTH, DAY, HOUR, MINUTE or SECOND")
 	}
-	return intervalUnits[r.take().Key].field
+	return intervalUnits[r.take().Key]
 }
 
 func isYearMonth(field types.Unit) bool { return field <= types.Month }
-
-// intervalSum adds up the terms of an interval literal.
-type intervalSum struct {
-	pos         sqlerr.Pos
-	class       sqlerr.Class // of its errors
-	terms       int
-	first, last types.Unit
-	total       big.Int // months or microseconds
-}
-
-// addText adds the terms of "1 day 2 hours".
-func (s *intervalSum) addText(text string) {
-	words := strings.Fields(strings.ToUpper(text))
-	if len(words) > 0 && words[0] == "INTERVAL" {
-		words = words[1:]
-	}
-	for len(words) >= 2 {
-		if len(words) > 2 && (words[0] == "-" || words[0] == "+") {
-			words[1] = words[0] + words[1]
-			words = words[1:]
-		}
-		s.add(words[0], words[1])
-		words = words[2:]
-	}
-	if len(words) > 0 || s.terms == 0 {
-		fail(s.class, s.pos, "%.40q is not an interval such as '1 day 2 hours'", text)
-	}
-}
-
-var amountPattern = regexp.MustCompile(`^[+-]?(\d{1,30}(\.\d{0,9})?|\.\d{1,9})$`)
-
-func (s *intervalSum) add(amount, word string) {
-	unit, ok := lookUpUnit(word)
-	if !ok {
-		fail(s.class, s.pos, "%.40q is not a unit of an interval", word)
-	}
-	if !amountPattern.MatchString(amount) || strings.Contains(amount, ".") && unit != intervalUnits["SECOND"] {
-		fail(s.class, s.pos, "%.40q is not a valid amount for the unit %s", amount, word)
-	}
-	if s.terms++; s.terms == 1 {
-		s.first, s.last = unit.field, unit.field
-	}
-	s.first, s.last = min(s.first, unit.field), max(s.last, unit.field)
-	term, _ := new(big.Rat).SetString(amount)
-	term.Mul(term, big.NewRat(unit.size, 1))
-	s.total.Add(&s.total, new(big.Int).Quo(term.Num(), term.Denom()))
-}
-
-// literal spells the sum in the standard form for its fields.
-func (s *intervalSum) literal() *ast.Literal {
-	if isYearMonth(s.first) != isYearMonth(s.last) {
-		fail(sqlerr.InvalidIntervalFormat, s.pos, "an interval cannot mix years or months with smaller units")
-	}
-	total := s.total.Int64()
-	if !s.total.IsInt64() || isYearMonth(s.first) && (total > math.MaxInt32 || total < math.MinInt32) {
-		fail(s.class, s.pos, "the interval is out of range")
-	}
-	var text []byte
-	rest := uint64(total)
-	if total < 0 {
-		text, rest = append(text, '-'), -rest
-	}
-	for field := s.first; field <= s.last; field++ {
-		if field > s.first {
-			text = append(text, map[types.Unit]string{types.Month: "-", types.Hour: " ", types.Minute: ":", types.Second: ":"}[field]...)
-		}
-		size, width := uint64(intervalUnits[strings.ToUpper(field.String())].size), 1
-		if field > types.Day {
-			width = 2
-		}
-		text = fmt.Appendf(text, "%0*d", width, rest/size)
-		rest %= size
-	}
-	if rest > 0 {
-		text = append(text, strings.TrimRight(fmt.Sprintf(".%06d", rest), "0")...)
-	}
-	return &ast.Literal{Pos: s.pos, Type: types.Interval(s.first, s.last), Text: string(text)}
-}

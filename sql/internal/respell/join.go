@@ -16,8 +16,8 @@ func (r *Reader) from() {
 			r.join(&ast.Join{Pos: r.take().Pos()}, false)
 		}
 		links += r.lateralViews()
-		if links > 0 && (r.sees("PIVOT", "(") || r.sees("UNPIVOT")) {
-			r.refuse(r.key() + " after LATERAL VIEW")
+		if r.sees("PIVOT", "(") || r.sees("UNPIVOT") {
+			fail(sqlerr.NotAllowedInFrom, r.pos(), "%s cannot follow LATERAL VIEW", r.key())
 		}
 		return links
 	})
@@ -25,20 +25,27 @@ func (r *Reader) from() {
 
 // joins respells the joins and pivots that come next.
 func (r *Reader) joins() (links int) {
-	for ; ; links += link {
-		switch {
-		case r.sees("PIVOT", "("):
-			r.extend(r.pivot)
-		case r.sees("UNPIVOT"):
-			r.extend(r.unpivot)
-		default:
-			j := r.joinOperator()
-			if j == nil {
-				return links
-			}
-			r.join(j, !j.Natural)
-		}
+	for r.joinStep() {
+		links += link
 	}
+	return links
+}
+
+// joinStep respells one join or pivot, if one is next.
+func (r *Reader) joinStep() bool {
+	switch {
+	case r.sees("PIVOT", "("):
+		r.extend(r.pivot)
+	case r.sees("UNPIVOT"):
+		r.extend(r.unpivot)
+	default:
+		j := r.joinOperator()
+		if j == nil {
+			return false
+		}
+		r.join(j, !j.Natural)
+	}
+	return true
 }
 
 // joinOperator reads the words up to and including JOIN, or returns nil.

@@ -25,7 +25,7 @@ func (r *Reader) literal() *ast.Literal {
 	case r.sees("TRUE") || r.sees("FALSE"):
 		return &ast.Literal{Pos: pos, Type: types.Boolean, Text: strings.ToLower(r.take().Key)}
 	case r.seesInterval():
-		return r.interval()
+		return r.intervalLiteral()
 	case r.peek(1).Kind == lex.String && !r.sees("CASE"):
 		return r.typedLiteral()
 	}
@@ -54,7 +54,7 @@ func (r *Reader) typedLiteral() *ast.Literal {
 	l := &ast.Literal{Pos: keyword.Pos(), Type: literalTypes[keyword.Key], Text: r.stringValue()}
 	switch l.Type.Kind() {
 	case types.InvalidKind:
-		fail(sqlerr.UnsupportedTypedLiteral, l.Pos, "there are no literals of type %s", keyword.Key)
+		fail(sqlerr.UnsupportedTypedLiteral, l.Pos, "literals of type %.40s are not supported", keyword.Key)
 	case types.BinaryKind:
 		decoded, err := hex.DecodeString(strings.Repeat("0", len(l.Text)%2) + l.Text)
 		if err != nil {
@@ -105,9 +105,9 @@ func (r *Reader) number() *ast.Literal {
 	case err != nil || suffix == "BD":
 		makeDecimal(l)
 	case n == int64(int32(n)):
-		l.Type = types.Int
+		l.Type, l.Text = types.Int, strconv.FormatInt(n, 10)
 	default:
-		l.Type = types.BigInt
+		l.Type, l.Text = types.BigInt, strconv.FormatInt(n, 10)
 	}
 	return l
 }

@@ -28,7 +28,7 @@ func isName(t *lex.Token) bool { return t.Kind == lex.Word || t.Kind == lex.Quot
 // endsItem reports whether token i is punctuation that ends an item of a list.
 func (r *Reader) endsItem(i int) bool {
 	t := r.tokenAt(i)
-	return t.Kind == lex.End || t.Key == "," || t.Key == ")" || t.Key == "]"
+	return t.Kind == lex.End || t.Key == "," || t.Key == ")" || t.Key == "]" || t.Key == "|>"
 }
 
 // startsOperand reports whether an expression could start at token i.
@@ -87,12 +87,30 @@ func (r *Reader) seesTableAlias() bool {
 	return isName(r.token()) && !joinWords[r.key()] && !r.startsClause(r.at)
 }
 
+// seesTrailingComma reports whether the select item that is due is really the FROM clause.
+func (r *Reader) seesTrailingComma() bool {
+	if r.peek(-1).Key != "," || !r.sees("FROM") || !r.startsQuery(r.at) {
+		return false
+	}
+	next := r.findFunc(r.at+1, func(key string) bool { return key == "FROM" || isSetOperator(key) })
+	return next < 0 || r.tokens[next].Key != "FROM"
+}
+
+// opensJoins reports whether the current bracket starts with an inline table that is joined to another.
+func (r *Reader) opensJoins() bool {
+	if !r.sees("(", "VALUES") {
+		return false
+	}
+	next := r.findFunc(r.at+1, func(key string) bool { return key == "JOIN" || key == "|>" || isSetOperator(key) })
+	return next >= 0 && r.tokens[next].Key == "JOIN"
+}
+
 // startsQuery reports whether token i starts a query, where an expression or a table could also stand.
 func (r *Reader) startsQuery(i int) bool {
 	next := r.tokenAt(i + 1)
 	switch r.tokenAt(i).Key {
 	case "SELECT":
-		return !r.endsItem(i + 1)
+		return r.startsOperand(i+1) || next.Key == "/*+"
 	case "WITH", "TABLE":
 		return isName(next) && r.takesOperand(i)
 	case "FROM":
@@ -101,7 +119,7 @@ func (r *Reader) startsQuery(i int) bool {
 		return r.takesOperand(i)
 	case "(":
 		after := int(r.tokenAt(i).Link) + 1
-		return (r.tokenAt(after).Key == ")" || r.continuesQuery(after)) && r.opensQuery(i)
+		return (r.tokenAt(after).Key == ")" || r.tokenAt(after).Key == "|>" || r.continuesQuery(after)) && r.opensQuery(i)
 	}
 	return false
 }

@@ -88,8 +88,11 @@ func (r *Reader) columnList() (columns []*ast.Column) {
 
 // columnAlias reads "[AS] name" or "[AS] (a, b)", or returns nil. The caller supplies the expression.
 func (r *Reader) columnAlias() *ast.Alias {
-	if !r.accept("AS") && !r.sees("(") && !r.seesColumnAlias() {
+	if !r.sees("(") && !r.seesColumnAlias() {
 		return nil
+	}
+	if !r.endsItem(r.at + 1) {
+		r.accept("AS")
 	}
 	alias := &ast.Alias{Pos: r.pos()}
 	if r.sees("(") {

@@ -153,7 +153,9 @@ func (r *Reader) seesLambda() bool {
 func (r *Reader) lambda() *ast.Lambda {
 	l := &ast.Lambda{Pos: r.pos()}
 	if r.sees("(") {
-		l.Params = r.nameList()
+		if l.Params = r.nameList(); len(l.Params) == 1 {
+			fail(sqlerr.ParseSyntaxError, l.Pos, "a lambda's only parameter has no brackets")
+		}
 	} else {
 		l.Params = []string{r.name()}
 	}

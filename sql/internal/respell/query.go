@@ -19,24 +19,32 @@ func (r *Reader) query() *ast.Query {
 				r.with(q)
 			}
 			var windows windowDefinitions
-			r.relationPart(func(body ast.Relation) { q.Body = body }, func() { windows = r.setOperations() })
-			r.ordering(q)
-			if r.sees("WINDOW") {
-				windows = r.windowClause()
-			}
-			r.applyWindows(windows, firstUse)
-			if r.accept("LIMIT") && !r.accept("ALL") {
-				r.part(into(&q.Limit))
-			}
-			if r.accept("OFFSET") {
-				r.part(into(&q.Offset))
-			}
+			r.chain(func() int {
+				r.relationPart(func(body ast.Relation) { q.Body = body }, func() { windows = r.setOperations() })
+				if r.sees("|>") {
+					return r.pipe(q)
+				}
+				return 0
+			})
+			r.organization(q, windows, firstUse)
 		})
 	})
-	if r.sees("|>") {
-		r.refuse("the pipe operator |>")
-	}
 	return q
+}
+
+// organization reads the clauses after a query's body, which may use the body's windows.
+func (r *Reader) organization(q *ast.Query, windows windowDefinitions, firstUse int) {
+	r.ordering(q)
+	if r.sees("WINDOW") {
+		windows = r.windowClause()
+	}
+	r.applyWindows(windows, firstUse)
+	if r.accept("LIMIT") && !r.accept("ALL") {
+		r.part(into(&q.Limit))
+	}
+	if r.accept("OFFSET") {
+		r.part(into(&q.Offset))
+	}
 }
 
 func (r *Reader) with(q *ast.Query) {
@@ -70,13 +78,14 @@ func (r *Reader) ordering(q *ast.Query) {
 		q.OrderByAll = r.isLoneAll(start)
 		clauses++
 	}
-	if r.accept("CLUSTER", "BY") {
+	if start := r.progress(); r.accept("CLUSTER", "BY") {
 		r.list(func() {
 			r.part(func(key ast.Expr) {
 				q.DistributeBy = append(q.DistributeBy, key)
 				q.SortBy = append(q.SortBy, ast.SortKey{Expr: key, NullsFirst: true})
 			})
 		})
+		r.countRepeats(r.progress() - start)
 		clauses++
 	}
 	if r.sees("DISTRIBUTE", "BY") || r.sees("SORT", "BY") {
@@ -109,25 +118,32 @@ var setOperators = map[string]ast.SetOpKind{
 	"UNION": ast.Union, "INTERSECT": ast.Intersect, "EXCEPT": ast.Except, "MINUS": ast.Except,
 }
 
+func isSetOperator(key string) bool {
+	_, ok := setOperators[key]
+	return ok
+}
+
+// setOperator reads UNION [ALL] or the like. The caller supplies the inputs.
+func (r *Reader) setOperator() *ast.SetOp {
+	word := r.take()
+	return &ast.SetOp{Pos: word.Pos(), Kind: setOperators[word.Key], All: !r.accept("DISTINCT") && r.accept("ALL")}
+}
+
 // setOperations respells a query's body. If that is one SELECT, it returns the windows defined there.
 func (r *Reader) setOperations() (windows windowDefinitions) {
 	r.chain(func() (links int) {
 		windows = r.queryTerm()
-		for {
-			kind, ok := setOperators[r.key()]
-			if !ok {
-				return links
-			}
-			pos := r.take().Pos()
-			all := !r.accept("DISTINCT") && r.accept("ALL")
-			r.draft.SetOperator(kind, all, pos)
+		for isSetOperator(r.key()) {
+			op := r.setOperator()
+			r.draft.SetOperator(op)
 			r.queryTerm()
-			if windows = nil; kind == ast.Union && all {
+			if windows = nil; op.Kind == ast.Union && op.All {
 				links += flatLink
 			} else {
 				links += link
 			}
 		}
+		return links
 	})
 	return windows
 }

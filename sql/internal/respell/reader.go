@@ -3,7 +3,7 @@
 // each construct, and leaves their shape to package grammar.
 //
 // Spark reserves almost no word, so what a word means depends on whether an operand or an operator
-// is due, and on the tokens after it. Those guesses are all in lookahead.go.
+// is due, and on the tokens after it. The rules for that are in lookahead.go.
 package respell
 
 import (
@@ -29,6 +29,7 @@ type Reader struct {
 	repeats         int
 	queryBrackets   map[int]bool // the answers of opensQuery for doubled brackets
 	windowUses      []windowUse  // those whose definition is still to come
+	inWindowClause  bool
 	hasNamedMarker  bool
 	hasPlainMarker  bool
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/internal/grammar"
+	"github.com/glintsql/glint/sql/sqlerr"
 )
 
 // selection respells a SELECT, and returns the windows that it defines.
@@ -44,10 +45,7 @@ func (r *Reader) fromFirst() windowDefinitions {
 
 // selectAfterFrom returns the index of the SELECT that follows the current FROM clause, or -1.
 func (r *Reader) selectAfterFrom() int {
-	i := r.findFunc(r.at, func(key string) bool {
-		_, ends := setOperators[key]
-		return ends || key == "SELECT" || key == "|>"
-	})
+	i := r.findFunc(r.at, func(key string) bool { return isSetOperator(key) || key == "SELECT" || key == "|>" })
 	if i < 0 || r.tokens[i].Key != "SELECT" {
 		return -1
 	}
@@ -69,6 +67,9 @@ func (r *Reader) selectList() *ast.Select {
 		r.refuse("SELECT TRANSFORM")
 	}
 	r.list(func() {
+		if r.seesTrailingComma() {
+			fail(sqlerr.TrailingCommaInSelect, r.peek(-1).Pos(), "the select list has a comma before FROM")
+		}
 		r.draft.Write(",")
 		r.expression()
 		if alias := r.columnAlias(); alias != nil {
@@ -94,7 +95,7 @@ func (r *Reader) hints(s *ast.Select) {
 }
 
 // selectClauses respells the clauses after FROM.
-func (r *Reader) selectClauses(s *ast.Select, firstUse int) (windows windowDefinitions) {
+func (r *Reader) selectClauses(s *ast.Select, firstUse int) windowDefinitions {
 	r.chain(r.lateralViews)
 	if r.accept("WHERE") {
 		r.draft.Write(" WHERE ")
@@ -107,6 +108,10 @@ func (r *Reader) selectClauses(s *ast.Select, firstUse int) (windows windowDefin
 		r.draft.Write(" HAVING ")
 		r.expression()
 	}
+	return r.selectWindows(firstUse)
+}
+
+func (r *Reader) selectWindows(firstUse int) (windows windowDefinitions) {
 	if r.sees("WINDOW") {
 		r.draft.Write(" WINDOW w AS (PARTITION BY ")
 		r.inForm(func(*grammar.Form) { windows = r.windowClause() })

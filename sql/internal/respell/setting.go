@@ -2,7 +2,9 @@ package respell
 
 import (
 	"strings"
+	"time"
 
+	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/internal/lex"
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -69,29 +71,21 @@ func (r *Reader) setTimeZone() ast.Statement {
 	case r.accept("LOCAL"):
 		return &ast.Reset{Key: ast.TimeZoneKey}
 	case r.seesInterval():
-		set.Value = zoneOffset(r.interval())
+		set.Value = r.zoneOffset()
 	default:
 		set.Value = r.stringValue()
 	}
 	return set
 }
 
-// zoneOffset spells an interval that starts with hours as an offset such as "+05:30".
-func zoneOffset(interval *ast.Literal) string {
-	first, last := interval.Type.Units()
-	if first != types.Hour {
-		fail(sqlerr.InvalidIntervalFormat, interval.Pos, "the interval for a time zone must start with hours")
+// zoneOffset reads an interval as an offset such as "+05:30".
+func (r *Reader) zoneOffset() string {
+	pos := r.pos()
+	micros, t := r.interval()
+	offset := time.Duration(micros) * time.Microsecond
+	if t.Kind() != types.DayTimeKind || micros/datetime.MicrosPerDay != 0 || offset%time.Second != 0 {
+		fail(sqlerr.InvalidIntervalFormat, pos, "the interval for a time zone must be whole seconds, and less than a day")
 	}
-	sign := "+"
-	clock, negative := strings.CutPrefix(strings.TrimPrefix(interval.Text, "+"), "-")
-	if negative {
-		sign = "-"
-	}
-	if strings.IndexByte(clock, ':') == 1 {
-		clock = "0" + clock
-	}
-	if last == types.Hour {
-		clock += ":00"
-	}
-	return sign + clock
+	clock := time.Time{}.In(time.FixedZone("", int(offset.Seconds()))).Format("-07:00:00")
+	return strings.TrimSuffix(clock, ":00")
 }

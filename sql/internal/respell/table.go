@@ -17,7 +17,7 @@ func (r *Reader) table() {
 		case r.sees("VALUES") && r.takesOperand(r.at) && !r.startsClause(r.at+1) && !joinWords[r.peek(1).Key]:
 			r.values(f)
 			return
-		case r.opensQuery(r.at):
+		case r.opensQuery(r.at) && !r.opensJoins():
 			f.Relation = r.queryPart()
 		case r.accept("("):
 			r.relationPart(func(joined ast.Relation) { f.Relation = joined }, r.bracketedJoins)

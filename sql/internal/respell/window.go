@@ -14,20 +14,32 @@ type windowUse struct {
 	window **ast.Window
 }
 
-// windowDefinitions maps names in lower case to windows.
-type windowDefinitions map[string]**ast.Window
+// windowDefinitions is a WINDOW clause, by names in lower case.
+type windowDefinitions map[string]*windowDefinition
+
+type windowDefinition struct {
+	window *ast.Window
+	tokens int
+}
 
 // window reads a window's name or its specification into field.
 func (r *Reader) window(field **ast.Window) {
-	if r.sees("(") && (!isName(r.peek(1)) || r.peek(2).Key != ")") {
+	if r.seesWindowSpecification() {
 		*field = r.windowSpecification()
 		return
+	}
+	if r.inWindowClause { // the window could come to contain itself
+		r.refuse("a named window inside the definition of another")
 	}
 	bracketed := r.accept("(")
 	r.windowUses = append(r.windowUses, windowUse{r.pos(), r.name(), field})
 	if bracketed {
 		r.expect(")")
 	}
+}
+
+func (r *Reader) seesWindowSpecification() bool {
+	return r.sees("(") && (!isName(r.peek(1)) || r.peek(2).Key != ")")
 }
 
 func (r *Reader) windowSpecification() *ast.Window {
@@ -79,22 +91,21 @@ func (r *Reader) bound(b *ast.Bound) {
 // windowClause reads "WINDOW name AS window, ...", in which one name may stand for another.
 func (r *Reader) windowClause() windowDefinitions {
 	r.expect("WINDOW")
-	definitions, firstUse := windowDefinitions{}, len(r.windowUses)
+	definitions, firstUse, outer := windowDefinitions{}, len(r.windowUses), r.inWindowClause
 	r.list(func() {
 		pos, name := r.pos(), strings.ToLower(r.name())
 		if definitions[name] != nil {
 			fail(sqlerr.InvalidSQLSyntax, pos, "the window `%s` is defined twice", name)
 		}
 		r.expect("AS")
-		definition, uses := new(*ast.Window), len(r.windowUses)
-		r.window(definition)
-		if *definition != nil && len(r.windowUses) > uses { // it might contain itself
-			fail(sqlerr.InvalidSQLSyntax, r.windowUses[uses].pos, "a named window cannot be used inside another")
-		}
-		definitions[name] = definition
+		start, definition := r.progress(), &windowDefinition{}
+		r.inWindowClause = outer || r.seesWindowSpecification()
+		r.window(&definition.window)
+		definition.tokens, definitions[name] = r.progress()-start, definition
 	})
+	r.inWindowClause = outer
 	for _, use := range r.windowUses[firstUse:] {
-		if target := definitions[strings.ToLower(use.name)]; target == nil || *target == nil {
+		if target := definitions[strings.ToLower(use.name)]; target == nil || target.window == nil {
 			fail(sqlerr.InvalidSQLSyntax, use.pos, "`%s` is not a window that this clause spells out", use.name)
 		}
 	}
@@ -110,7 +121,8 @@ func (r *Reader) applyWindows(definitions windowDefinitions, firstUse int) {
 	open := r.windowUses[:firstUse]
 	for _, use := range r.windowUses[firstUse:] {
 		if definition := definitions[strings.ToLower(use.name)]; definition != nil {
-			*use.window = *definition
+			*use.window = definition.window
+			r.countRepeats(definition.tokens)
 		} else {
 			open = append(open, use)
 		}
