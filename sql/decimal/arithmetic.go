@@ -80,8 +80,22 @@ func align(a, b Scaled) (x, y wide) {
 	return x, y
 }
 
+// alignNarrow is align, with signs, for values that each stay far from the limit of an Int128.
+func alignNarrow(a, b Scaled) (x, y Int128, ok bool) {
+	scale := max(a.Scale, b.Scale)
+	narrowA, okA := a.Value.Int64()
+	narrowB, okB := b.Value.Int64()
+	if !okA || !okB || scale-min(a.Scale, b.Scale) > MaxDigits64 {
+		return x, y, false
+	}
+	return Mul64(narrowA, Pow10Int64(scale-a.Scale)), Mul64(narrowB, Pow10Int64(scale-b.Scale)), true
+}
+
 // Add returns a+b at the given scale, rounded half up.
 func (a Scaled) Add(b Scaled, scale int) (sum Int128, ok bool) {
+	if x, y, narrow := alignNarrow(a, b); narrow && scale == max(a.Scale, b.Scale) {
+		return x.Add(y), true
+	}
 	x, y := align(a, b)
 	negative := a.Value.Hi < 0
 	total := x.add(y)
@@ -97,6 +111,12 @@ func (a Scaled) Add(b Scaled, scale int) (sum Int128, ok bool) {
 
 // Rem returns the remainder of a over b, which is not zero, with a's sign and the larger scale.
 func (a Scaled) Rem(b Scaled) Int128 {
+	if x, y, narrow := alignNarrow(a, b); narrow {
+		dividend, narrowX := x.Int64()
+		if divisor, narrowY := y.Int64(); narrowX && narrowY {
+			return FromInt64(dividend % divisor)
+		}
+	}
 	x, y := align(a, b)
 	if _, less := x.sub(y); !less {
 		_, x = x.divMod(y) // only one of them was shifted, so the lesser has two words
