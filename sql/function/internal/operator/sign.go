@@ -6,6 +6,7 @@ import (
 	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/temporal"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -68,10 +69,10 @@ func (s signChange) bind(c *function.Call) (*function.Scalar, error) {
 		return total(changeFloats[float32](s), t, t), nil
 	case t.Kind() == types.DecimalKind:
 		return total(s.changeDecimals, t, t), nil
-	case t == types.Calendar && s.absolute:
-		return nil, c.Mismatch("the parts of a calendar interval have signs of their own")
-	case t == types.Calendar:
-		return function.UnaryErr(t, t, negateCalendar), nil
+	case t.IsInterval() && s.absolute:
+		return temporal.Arithmetic("abs", c)
+	case t.IsInterval():
+		return temporal.Arithmetic("negative", c)
 	}
 	kernel := byWidth(t, changeIntegers[int8], changeIntegers[int16], changeIntegers[int32], changeIntegers[int64])(s)
 	return &function.Scalar{Signature: function.Signature{Params: []types.Type{t}, Result: t}, New: function.Stateless(kernel)}, nil
@@ -130,11 +131,4 @@ func (s signChange) changeDecimals(f *function.Frame) error {
 		}
 		return in.Decimal(i).Neg(), nil
 	})
-}
-
-func negateCalendar(x vector.Calendar) (vector.Calendar, error) {
-	if x.Months == math.MinInt32 || x.Days == math.MinInt32 || x.Micros == math.MinInt64 {
-		return x, sqlerr.ArithmeticOverflow.New("a part of the interval is the lowest, which has no opposite")
-	}
-	return vector.Calendar{Months: -x.Months, Days: -x.Days, Micros: -x.Micros}, nil
 }
