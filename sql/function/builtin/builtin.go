@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
+	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
 	"github.com/glintsql/glint/sql/function/internal/text"
 )
@@ -13,6 +14,9 @@ import (
 // Registry returns the built-in functions. It is immutable, so all engines share it.
 var Registry = sync.OnceValue(func() *function.Registry {
 	return function.NewRegistry(
+		operator.Comparison,
+		operator.Arithmetic,
+		operator.Bitwise,
 		cast.Family,
 		text.Family,
 		pattern.Family,
