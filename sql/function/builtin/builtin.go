@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/sql/function/internal/cast"
 	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
+	"github.com/glintsql/glint/sql/function/internal/temporal"
 	"github.com/glintsql/glint/sql/function/internal/text"
 )
 
@@ -18,6 +19,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		operator.Arithmetic,
 		operator.Bitwise,
 		cast.Family,
+		temporal.Family,
 		text.Family,
 		pattern.Family,
 	)
