@@ -4,11 +4,14 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/ast"
+	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -30,30 +33,63 @@ type Config struct {
 	Named      map[string]*vector.Vector
 }
 
-// View is a temporary view: a table, or a query that [DefineView] has checked.
-type View struct {
-	Table catalog.Table
-}
-
-// Function is a function written in SQL that [DefineFunction] has checked.
-type Function struct {
-	Definition *ast.CreateFunction
-}
-
-// Schema returns the view's columns.
-func (v *View) Schema() types.Schema { return v.Table.Schema() }
-
 // Analyze returns the plan of a query. Its output has the names and the order of the result's columns.
-func Analyze(ctx context.Context, config Config, query *ast.Query) (plan.Node, error) {
-	return nil, sqlerr.UnsupportedFeature.New("queries are not supported")
+func Analyze(ctx context.Context, config Config, query *ast.Query) (node plan.Node, err error) {
+	defer catch(&err)
+	a := newAnalyzer(ctx, config)
+	return a.exact(a.query(query, nil)), nil
 }
 
-// DefineView checks the query of a CREATE VIEW, which may replace one of config.Views.
-func DefineView(ctx context.Context, config Config, create *ast.CreateView) (*View, error) {
-	return nil, sqlerr.UnsupportedFeature.New("views are not supported")
+// maxExpansions bounds the uses of views, functions and correlated CTEs in one statement. Each use
+// is analyzed anew, so a few definitions that each use the previous one twice would never finish.
+const maxExpansions = 100_000
+
+// analyzer holds the state of one statement. Its methods report errors through [fail].
+type analyzer struct {
+	Config
+	ctx context.Context //nolint:containedctx // an analyzer lives for one call
+
+	// site, unless zero, is where the statement uses the view or function that is being expanded.
+	site       sqlerr.Pos
+	expansions int
+	// openViews and openFunctions name the definitions that are being expanded.
+	openViews, openFunctions []string
+	macros                   map[*function.Macro]ast.Expr
 }
 
-// DefineFunction checks a CREATE FUNCTION, which may replace one of config.Functions.
-func DefineFunction(ctx context.Context, config Config, create *ast.CreateFunction) (*Function, error) {
-	return nil, sqlerr.UnsupportedFeature.New("functions are not supported")
+func newAnalyzer(ctx context.Context, config Config) *analyzer {
+	config.Database = cmp.Or(config.Database, catalog.DefaultDatabase)
+	return &analyzer{Config: config, ctx: ctx, macros: map[*function.Macro]ast.Expr{}}
+}
+
+// position returns the place in the statement that stands for pos, which may be in other text.
+func (a *analyzer) position(pos sqlerr.Pos) sqlerr.Pos { return cmp.Or(a.site, pos) }
+
+func (a *analyzer) newColumn(name string, t types.Type) plan.Column {
+	return a.Context.IDs.Column(name, t)
+}
+
+// countExpansion is called for each use of a definition that is analyzed anew.
+func (a *analyzer) countExpansion(pos sqlerr.Pos) {
+	if a.expansions++; a.expansions > maxExpansions {
+		fail(sqlerr.LimitExceeded, pos, "the query expands views, functions and CTEs more than %d times", maxExpansions)
+	}
+	if err := a.ctx.Err(); err != nil {
+		fail(sqlerr.Canceled, 0, "%w", err)
+	}
+}
+
+// expand analyzes text that is not the statement's, so that whatever goes wrong in it points at its use.
+func expand[T any](a *analyzer, what string, use sqlerr.Pos, analyze func() T) T {
+	outer := a.site
+	a.site = a.position(use)
+	defer func() { a.site = outer }()
+	result, err := attempt(analyze)
+	if e, ok := errors.AsType[*sqlerr.Error](err); ok {
+		moved := *e
+		moved.Pos, moved.Message = use, e.Message+" (in "+what+")"
+		err = &moved
+	}
+	check(err, use)
+	return result
 }

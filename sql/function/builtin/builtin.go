@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/sql/function/internal/cast"
 	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
+	"github.com/glintsql/glint/sql/function/internal/syntax"
 	"github.com/glintsql/glint/sql/function/internal/temporal"
 	"github.com/glintsql/glint/sql/function/internal/text"
 )
@@ -19,6 +20,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		operator.Arithmetic,
 		operator.Bitwise,
 		cast.Family,
+		syntax.Family,
 		temporal.Family,
 		text.Family,
 		pattern.Family,

@@ -1,0 +1,60 @@
+package analyzer
+
+import (
+	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/sql/ast"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// values evaluates an inline table.
+func (a *analyzer) values(v *ast.Values, outer *scope) *relation {
+	for i, row := range v.Rows {
+		if len(row) != len(v.Rows[0]) {
+			fail(sqlerr.InvalidInlineTable, v.Pos, "row %d has %d value(s) but the first has %d", i+1, len(row), len(v.Rows[0]))
+		}
+	}
+	s := &scope{outer: outer}
+	n := &plan.Values{Rows: len(v.Rows)}
+	cells := make([]*plan.Expr, len(v.Rows))
+	for column := range v.Rows[0] {
+		for i, row := range v.Rows {
+			cells[i] = a.expr(row[column], s)
+		}
+		t, ok := commonWithoutParsing(cells)
+		if !ok {
+			fail(sqlerr.InvalidInlineTable, v.Pos, "the values in column %d have no common type", column+1)
+		}
+		data := vector.New(t, 0)
+		for i, cell := range cells {
+			data.AppendRow(a.cell(cell, t, v.Rows[i][column].Position()), 0)
+		}
+		n.Columns, n.Data = append(n.Columns, a.newColumn(positionalName(column), t)), append(n.Data, data)
+	}
+	return relationOf(n)
+}
+
+func (a *analyzer) cell(e *plan.Expr, t types.Type, pos sqlerr.Pos) *vector.Vector {
+	if hasSubquery(e) {
+		fail(sqlerr.UnsupportedSubqueryExpressionCategory, pos, "VALUES cannot contain a subquery")
+	}
+	value := a.constant(a.cast(e, t, pos))
+	if value == nil {
+		fail(sqlerr.InvalidInlineTable, pos, "VALUES can only contain constants")
+	}
+	return value
+}
+
+// commonWithoutParsing returns the common type of expressions, provided that strings stay strings.
+func commonWithoutParsing(exprs []*plan.Expr) (common types.Type, ok bool) {
+	common = types.Null
+	for _, e := range exprs {
+		wider, ok := types.Common(common, e.Type)
+		if !ok || parsesStrings(common, wider) || parsesStrings(e.Type, wider) {
+			return types.Type{}, false
+		}
+		common = wider
+	}
+	return common, true
+}

@@ -1,0 +1,112 @@
+package analyzer
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/sql/ast"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// View is a temporary view: a table, or a query that [DefineView] has checked.
+//
+// As in Spark, a query is analyzed again at each use, so it sees the present definitions of the
+// views that it names. It keeps the columns, the database and the parameters that it was created with.
+type View struct {
+	Table catalog.Table
+
+	query *ast.Query
+	// schema has the view's columns, and sources has their names in the query's result.
+	schema     types.Schema
+	sources    []string
+	database   string
+	positional []*vector.Vector
+	named      map[string]*vector.Vector
+}
+
+// Schema returns the view's columns.
+func (v *View) Schema() types.Schema {
+	if v.Table != nil {
+		return v.Table.Schema()
+	}
+	return v.schema
+}
+
+// DefineView checks the query of a CREATE VIEW, which may replace one of config.Views.
+func DefineView(ctx context.Context, config Config, create *ast.CreateView) (v *View, err error) {
+	defer catch(&err)
+	a := newAnalyzer(ctx, config)
+	a.openViews = []string{strings.ToLower(create.Name.Parts[0])}
+	schema := schemaOf(a.query(create.Query, nil).columns())
+	v = &View{query: create.Query, schema: schema, sources: schema.Names(), database: a.Database, positional: a.Positional, named: a.Named}
+	if len(create.Columns) > 0 && len(create.Columns) != len(schema) {
+		fail(sqlerr.CreateViewColumnArityMismatch, create.Name.Pos, "the view names %d column(s) but its query has %d", len(create.Columns), len(schema))
+	}
+	for i, name := range create.Columns {
+		schema[i].Name = name
+	}
+	seen := map[string]bool{}
+	for _, f := range schema {
+		if seen[strings.ToLower(f.Name)] {
+			fail(sqlerr.ColumnAlreadyExists, create.Name.Pos, "the view would have two columns named %s", quote(f.Name))
+		}
+		seen[strings.ToLower(f.Name)] = true
+	}
+	return v, nil
+}
+
+func (a *analyzer) view(name string, v *View, pos sqlerr.Pos) *relation {
+	if slices.Contains(a.openViews, name) {
+		fail(sqlerr.RecursiveView, pos, "view %s would depend on itself", quote(name))
+	}
+	if v.Table != nil {
+		return a.scan(v.Table, name)
+	}
+	a.countExpansion(pos)
+	config, open := a.Config, a.openViews
+	defer func() { a.Config, a.openViews = config, open }()
+	a.Database, a.Positional, a.Named, a.openViews = v.database, v.positional, v.named, append(open, name)
+	return expand(a, "view "+quote(name), pos, func() *relation {
+		return a.asCreated(v, a.query(v.query, nil)).renamed(name, v.schema.Names(), pos)
+	})
+}
+
+// asCreated picks the view's columns by name from its query's present result, and gives them their types.
+func (a *analyzer) asCreated(v *View, r *relation) *relation {
+	present := namespace{attrs: r.visible()}
+	picked := newRelation(r.node, nil)
+	taken := map[string]int{}
+	var declared []types.Type
+	for i, source := range v.sources {
+		key := strings.ToLower(source)
+		candidates := present.named(key)
+		if taken[key] >= len(candidates) {
+			fail(sqlerr.IncompatibleViewSchemaChange, 0, "the query no longer has the column %s", quote(source))
+		}
+		at, want := present.attrs[candidates[taken[key]]], v.schema[i].Type
+		if !widens(at.Type, want) {
+			fail(sqlerr.CannotUpCastDatatype, 0, "column %s was %s and is now %s", quote(source), want, at.Type)
+		}
+		taken[key]++
+		picked.attrs, declared = append(picked.attrs, at), append(declared, want)
+	}
+	return relationOf(a.conform(picked, declared, 0))
+}
+
+// widens reports whether every value of one type can be held in another.
+func widens(from, to types.Type) bool {
+	common, ok := types.Common(from, to)
+	return ok && common == to && !parsesStrings(from, to) || to == types.String && !from.IsNested()
+}
+
+// parsesStrings reports whether a cast to a common type turns a string into something else.
+func parsesStrings(from, to types.Type) bool {
+	if from == to || !from.IsNested() {
+		return from == types.String && to != types.String
+	}
+	return !slices.EqualFunc(from.Fields(), to.Fields(), func(x, y types.Field) bool { return !parsesStrings(x.Type, y.Type) })
+}
