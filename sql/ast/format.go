@@ -122,7 +122,7 @@ func (f *formatter) relation(r Relation) {
 	case *Sample:
 		f.line("Sample ", fmt.Sprint(r.Fraction))
 		if r.Seed != nil {
-			fmt.Fprint(f, " seed ", *r.Seed)
+			f.text(" seed ", fmt.Sprint(*r.Seed))
 		}
 		f.node(r.Input)
 	}

@@ -98,7 +98,7 @@ func (s *speller) expr(e Expr) {
 	case *Field:
 		s.between("", e.Base, "."+e.Name)
 	default:
-		fmt.Fprint(s, e)
+		s.text(fmt.Sprint(e))
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *speller) literal(l *Literal) {
 	case t == types.Null:
 		s.text("NULL")
 	case t == types.Binary:
-		fmt.Fprintf(s, "X'%X'", l.Text)
+		s.text(fmt.Sprintf("X'%X'", l.Text))
 	case t == types.String && !s.asName:
 		s.text(strconv.Quote(l.Text))
 	case t.IsDatetime():

@@ -1,4 +1,4 @@
-package sql_test
+package respell_test
 
 import (
 	"errors"
