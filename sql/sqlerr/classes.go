@@ -8,6 +8,12 @@ const (
 	Canceled Class = "QUERY_CANCELED"
 	// LimitExceeded refuses input past one of Glint's stated limits.
 	LimitExceeded Class = "LIMIT_EXCEEDED"
+	// EngineClosed refuses a statement after its engine was closed.
+	EngineClosed Class = "ENGINE_CLOSED"
+	// External wraps the error of a catalog, table, scanner or writer that the host program supplied.
+	External Class = "EXTERNAL_ERROR"
+	// SchemaChanged refuses to run a query again after its tables have changed its columns.
+	SchemaChanged Class = "SCHEMA_CHANGED"
 )
 
 // Classes that mean what they do in Spark, in alphabetical order.
@@ -22,6 +28,7 @@ const (
 	CannotDecodeURL                                 Class = "CANNOT_DECODE_URL"
 	CannotMergeIncompatibleDataType                 Class = "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE"
 	CannotMergeSchemas                              Class = "CANNOT_MERGE_SCHEMAS"
+	CannotModifyConfig                              Class = "CANNOT_MODIFY_CONFIG"
 	CannotParseInterval                             Class = "CANNOT_PARSE_INTERVAL"
 	CannotParseTimestamp                            Class = "CANNOT_PARSE_TIMESTAMP"
 	CannotResolveStarExpand                         Class = "CANNOT_RESOLVE_STAR_EXPAND"
@@ -95,6 +102,7 @@ const (
 	InvalidRegexpReplace                            Class = "INVALID_REGEXP_REPLACE"
 	InvalidSchema                                   Class = "INVALID_SCHEMA"
 	InvalidSetSyntax                                Class = "INVALID_SET_SYNTAX"
+	InvalidSQLArg                                   Class = "INVALID_SQL_ARG"
 	InvalidSQLSyntax                                Class = "INVALID_SQL_SYNTAX"
 	InvalidSubqueryExpression                       Class = "INVALID_SUBQUERY_EXPRESSION"
 	InvalidTimezone                                 Class = "INVALID_TIMEZONE"
@@ -117,6 +125,7 @@ const (
 	NonLiteralPivotValues                           Class = "NON_LITERAL_PIVOT_VALUES"
 	NotAllowedInFrom                                Class = "NOT_ALLOWED_IN_FROM"
 	NotAConstantString                              Class = "NOT_A_CONSTANT_STRING"
+	NotNullAssertViolation                          Class = "NOT_NULL_ASSERT_VIOLATION"
 	NullMapKey                                      Class = "NULL_MAP_KEY"
 	NumericOutOfSupportedRange                      Class = "NUMERIC_OUT_OF_SUPPORTED_RANGE"
 	NumericValueOutOfRange                          Class = "NUMERIC_VALUE_OUT_OF_RANGE"
@@ -132,6 +141,7 @@ const (
 	RemainderByZero                                 Class = "REMAINDER_BY_ZERO"
 	RequiredParameterNotFound                       Class = "REQUIRED_PARAMETER_NOT_FOUND"
 	RoutineAlreadyExists                            Class = "ROUTINE_ALREADY_EXISTS"
+	RoutineNotFound                                 Class = "ROUTINE_NOT_FOUND"
 	ScalarSubqueryTooManyRows                       Class = "SCALAR_SUBQUERY_TOO_MANY_ROWS"
 	SchemaNotFound                                  Class = "SCHEMA_NOT_FOUND"
 	SeedExpressionIsUnfoldable                      Class = "SEED_EXPRESSION_IS_UNFOLDABLE"
@@ -169,5 +179,6 @@ const (
 	UserRaisedException                             Class = "USER_RAISED_EXCEPTION"
 	WindowFunctionFrameNotOrdered                   Class = "WINDOW_FUNCTION_FRAME_NOT_ORDERED"
 	WindowFunctionWithoutOverClause                 Class = "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE"
+	WrongCommandForObjectType                       Class = "WRONG_COMMAND_FOR_OBJECT_TYPE"
 	WrongNumArgs                                    Class = "WRONG_NUM_ARGS"
 )

@@ -36,11 +36,16 @@ type File struct {
 	System  FileSystem
 }
 
-// Open opens the file for reading. Its errors are classed and name the file.
+// Open opens the file for reading. Its errors are classed and name the file. A file that has changed
+// since it was listed is refused, because what was learned from it then would misread it now.
 func (f File) Open(ctx context.Context) (Handle, error) {
 	h, err := f.System.Open(ctx, f.Path)
 	if err != nil {
 		return nil, accessError(f.Path, err)
+	}
+	if info, err := f.System.Stat(ctx, f.Path); err != nil || info.Size() != f.Size || !info.ModTime().Equal(f.ModTime) {
+		_ = h.Close()
+		return nil, sqlerr.FailedReadFile.New("cannot read %s: it changed after the query was planned", f.Path)
 	}
 	return h, nil
 }

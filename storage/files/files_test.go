@@ -71,3 +71,24 @@ func TestCheckOptions(t *testing.T) {
 		t.Errorf("a misspelt option gave %v", err)
 	}
 }
+
+func TestOpenRefusesAChangedFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.csv")
+	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	listed, err := files.List(t.Context(), files.Local{}, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h, err := listed[0].Open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(h.Close(), os.WriteFile(path, []byte("longer"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := listed[0].Open(t.Context()); !errors.Is(err, sqlerr.FailedReadFile) {
+		t.Errorf("opening a rewritten file gave %v", err)
+	}
+}
