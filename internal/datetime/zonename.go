@@ -57,8 +57,8 @@ func findRegion(name string) *time.Location {
 	if location, ok := regions.Load(name); ok {
 		return location.(*time.Location)
 	}
-	// The host's database has more than regions: "localtime" and other files, all in lower case.
-	if name == "" || name[0] < 'A' || name[0] > 'Z' || name == "Local" || name == "Factory" ||
+	// The host's database has names that Java's lacks; "localtime" and other files are in lower case.
+	if name == "" || name[0] < 'A' || name[0] > 'Z' || name == "Local" || name == "Factory" || name == "ROC" ||
 		strings.Contains(name, ".") || strings.Contains(name, "//") {
 		return nil
 	}

@@ -33,6 +33,8 @@ func (a *analyzer) functionCall(c *ast.Call, s *scope) *plan.Expr {
 	}
 	refuseClauses(c)
 	switch {
+	case isTimeWindow(f.Name):
+		return a.timeWindowCall(c, s)
 	case f.Scalar != nil:
 		return a.scalarCall(f, c, s)
 	case f.Macro != nil:

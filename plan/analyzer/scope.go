@@ -38,6 +38,8 @@ type scope struct {
 	ctes      map[string]*cte
 	// hinted names the relations that hints ask to hold in memory.
 	hinted []string
+	// timeWindow is the call of window or session_window that input has a column for.
+	timeWindow *timeWindow
 
 	inAggregate, inWindow, inLambda bool
 }

@@ -16,8 +16,10 @@ func (a *analyzer) selectBlock(sel *ast.Select, q *ast.Query, outer *scope) *rel
 	input := a.source(sel.From, &scope{outer: outer, hinted: hinted})
 	s := &scope{outer: outer, input: input}
 	if sel.Where != nil {
+		a.windowInput(s, sel.Where)
 		input.node = &plan.Filter{Input: input.node, Condition: a.condition(sel.Where, s.in(whereClause), sqlerr.DatatypeMismatch)}
 	}
+	a.windowSelect(sel, s)
 	b := newBlock(input.node)
 	s.block = b
 	for _, item := range sel.Items {
@@ -26,6 +28,7 @@ func (a *analyzer) selectBlock(sel *ast.Select, q *ast.Query, outer *scope) *rel
 	if sel.GroupBy != nil || sel.Having != nil || len(b.calls) > 0 {
 		a.groupBy(sel.GroupBy, s.in(groupByClause))
 	}
+	a.mergeSessions(b, s.timeWindow)
 	var having *plan.Expr
 	if sel.Having != nil {
 		having = a.cast(a.expr(sel.Having, s.in(havingClause)), types.Boolean, sel.Having.Position())

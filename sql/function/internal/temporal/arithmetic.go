@@ -130,7 +130,7 @@ func moveTexts(c *function.Call, interval types.Type, sign int32) *function.Scal
 		return function.FillBytes(f, func(buf []byte, i int) ([]byte, error) {
 			instant, ok := datetime.ParseTimestamp(f.Args[0].Text(i), z, c.Env.Now)
 			if !ok {
-				return nil, castError(f.Args[0].Text(i), types.Timestamp)
+				return nil, sqlerr.CastInvalidInput.New("%q is not a valid timestamp", f.Args[0].Text(i))
 			}
 			instant, err := move(instant, f.Args[1], i, sign, z)
 			return datetime.AppendTimestamp(buf, z.ToLocal(instant)), err

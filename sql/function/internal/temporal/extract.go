@@ -132,16 +132,13 @@ func intervalField(unit types.Unit, t types.Type) *function.Scalar {
 	return &function.Scalar{Signature: signature(result, t), New: function.Stateless(func(f *function.Frame) error {
 		for i := range f.Rows {
 			amount := intervalAmount(f.Args[0], i, unit)
-			switch unit {
-			case types.Hour, types.Minute, types.Second, types.Month:
+			if unit != types.Year && unit != types.Day {
 				amount %= datetime.UnitSize(unit - 1)
-			case types.Day:
-				if t == types.Calendar {
-					f.Out.SetInt64(i, int64(vector.Values[vector.Calendar](f.Args[0])[i].Days)+amount/size)
-					continue
-				}
 			}
-			f.Out.SetInt64(i, amount/size)
+			if amount /= size; unit == types.Day && t == types.Calendar {
+				amount += int64(vector.Values[vector.Calendar](f.Args[0])[i].Days)
+			}
+			f.Out.SetInt64(i, amount)
 		}
 		return nil
 	})}

@@ -78,6 +78,14 @@ func (s *setting[T]) lookup(text string) (T, error) {
 // at returns the value for row i of the batch last read. That of a skipped row may be the zero T.
 func (s *setting[T]) at(i int) T { return s.values[min(i, len(s.values)-1)] }
 
+// textAt returns the text that the value for row i was loaded from.
+func (s *setting[T]) textAt(f *function.Frame, i int) string {
+	if s.constant {
+		return s.text
+	}
+	return f.Args[s.arg].Text(i)
+}
+
 // scalar makes a call whose kernel is given the setting, read, and the zone of type t.
 func (s setting[T]) scalar(
 	c *function.Call, t types.Type, sig function.Signature, kernel func(*function.Frame, *setting[T], *datetime.Zone) error,

@@ -3,6 +3,7 @@ package temporal
 import (
 	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/cast"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -110,14 +111,16 @@ func bindParse(result types.Type) function.Binder[function.Scalar] {
 			return nil, err
 		}
 		switch t := c.Args[0].Type; {
-		case t.IsDatetime() || t.IsNumeric() && result == types.Timestamp && len(params) == 1:
-			params[0] = t
-			return converting(signature(result, params...)), nil
-		case len(params) == 1:
-			return casting(c, result), nil
-		default:
+		case len(params) == 2 && t.IsDatetime():
+			return converting(signature(result, t, types.String)), nil
+		case len(params) == 2:
 			return parsing(c, signature(result, params...))
+		case t.IsDatetime() || t.IsNumeric() && result == types.Timestamp:
+			return cast.To(result)(c)
 		}
+		text := *c
+		text.Args = []function.Arg{{Type: types.String, Const: c.Constant(0, types.String)}}
+		return cast.To(result)(&text)
 	}
 }
 
@@ -141,71 +144,39 @@ func bindUnixTimestamp(c *function.Call) (*function.Scalar, error) {
 func parsing(c *function.Call, sig function.Signature) (*function.Scalar, error) {
 	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewParser)
 	return pattern.scalar(c, sig.Result, sig, func(f *function.Frame, pattern *setting[*datetime.Parser], z *datetime.Zone) error {
-		return fillParsed(f, func(i int) (int64, bool) {
-			stamp, ok := pattern.at(i).Parse(f.Args[0].Text(i))
-			switch {
-			case !ok:
-				return 0, false
-			case sig.Result == types.TimestampNTZ:
-				return stamp.Local()
+		for i := range f.Rows {
+			if f.Skip(i) {
+				continue
 			}
-			instant, ok := stamp.Instant(z)
-			return fromInstant(instant, sig.Result, z), ok
-		}, func(i int) error {
-			wanted := defaultPattern
-			if len(f.Args) > 1 {
-				wanted = f.Args[1].Text(i)
+			switch value, ok := parseAs(sig.Result, pattern.at(i), f.Args[0].Text(i), z); {
+			case ok:
+				f.Out.SetInt64(i, value)
+			case f.Tolerates(i):
+				f.Out.SetNull(i)
+			default:
+				return sqlerr.CannotParseTimestamp.New("%q is not a valid time in the pattern %q", f.Args[0].Text(i), pattern.textAt(f, i))
 			}
-			return sqlerr.CannotParseTimestamp.New("%q is not a valid time in the pattern %q", f.Args[0].Text(i), wanted)
-		})
+		}
+		return nil
 	}), err
 }
 
-// casting reads text as a cast to type t does.
-func casting(c *function.Call, t types.Type) *function.Scalar {
-	constant := c.Args[0].Const != nil
-	return zoned(c, types.Timestamp, signature(t, types.String), func(f *function.Frame, z *datetime.Zone) error {
-		return fillParsed(f, func(i int) (int64, bool) {
-			value, ok := datetime.Parse(t, f.Args[0].Text(i), z, c.Env.Now)
-			if !ok && constant {
-				return datetime.Special(t, f.Args[0].Text(i), z, c.Env.Now)
-			}
-			return value, ok
-		}, func(i int) error { return castError(f.Args[0].Text(i), t) })
-	})
-}
-
-func castError(text string, t types.Type) error {
-	return sqlerr.CastInvalidInput.New("%q is not a valid %s", text, t)
-}
-
-// fillParsed is like [function.Fill] for any integer layout, and builds only an error that is raised.
-func fillParsed(f *function.Frame, value func(i int) (int64, bool), failure func(i int) error) error {
-	for i := range f.Rows {
-		if f.Skip(i) {
-			continue
-		}
-		switch parsed, ok := value(i); {
-		case ok:
-			f.Out.SetInt64(i, parsed)
-		case f.Tolerates(i):
-			f.Out.SetNull(i)
-		default:
-			return failure(i)
-		}
+// parseAs returns a date, a timestamp of either kind, or a bigint of whole seconds.
+func parseAs(t types.Type, p *datetime.Parser, text string, z *datetime.Zone) (int64, bool) {
+	stamp, ok := p.Parse(text)
+	switch {
+	case !ok:
+		return 0, false
+	case t.Kind() == types.TimestampNTZKind:
+		return stamp.Local()
 	}
-	return nil
-}
-
-// fromInstant converts an instant to a date, a timestamp, or a bigint of whole seconds.
-func fromInstant(instant int64, t types.Type, z *datetime.Zone) int64 {
-	switch t.Kind() {
+	switch instant, ok := stamp.Instant(z); t.Kind() {
 	case types.DateKind:
-		return int64(z.Date(instant))
+		return int64(z.Date(instant)), ok
 	case types.BigIntKind:
-		return instant / datetime.MicrosPerSecond
+		return instant / datetime.MicrosPerSecond, ok
 	default:
-		return instant
+		return instant, ok
 	}
 }
 
@@ -218,7 +189,7 @@ func converting(sig function.Signature) *function.Scalar {
 	case sig.Params[0] == types.Date:
 		sig.Params[0] = types.Timestamp
 	}
-	return total(&function.Scalar{Signature: sig, New: function.Stateless(func(f *function.Frame) error {
+	return total(&function.Scalar{Signature: sig, Traits: function.Traits{SeesNulls: true}, New: function.Stateless(func(f *function.Frame) error {
 		if sig.Result != types.BigInt {
 			f.Out.Alias(f.Args[0])
 			return nil
@@ -227,6 +198,7 @@ func converting(sig function.Signature) *function.Scalar {
 		for i, stamp := range vector.Values[int64](f.Args[0]) {
 			out[i] = stamp / datetime.MicrosPerSecond
 		}
+		f.Out.AddNulls(f.Args[0].Nulls())
 		return nil
 	})})
 }
