@@ -49,10 +49,7 @@ func rescale(dst, src []int64, digits, precision int) bool {
 		return false
 	}
 	if digits < 0 {
-		unit := decimal.NewDivisor(decimal.Pow10Int64(-digits))
-		for i, x := range src[:len(dst)] {
-			dst[i] = unit.Round(x)
-		}
+		decimal.RoundAll(dst, src, -digits, decimal.HalfUp)
 		src, digits = dst, 0
 	}
 	factor := decimal.Pow10Int64(digits)

@@ -90,10 +90,8 @@ func (k exactRing) run(f *function.Frame) error {
 	if !a.isWide() && !b.isWide() && dropped <= decimal.MaxDigits64 &&
 		k.wrapping(k.op, f.Out, a, b)*margin < float64(largestInteger(t)) {
 		if dropped > 0 {
-			unit, out := decimal.NewDivisor(decimal.Pow10Int64(dropped)), vector.Values[int64](f.Out)
-			for i, x := range out {
-				out[i] = unit.Round(x)
-			}
+			out := vector.Values[int64](f.Out)
+			decimal.RoundAll(out, out, dropped, decimal.HalfUp)
 		}
 		return nil
 	}
