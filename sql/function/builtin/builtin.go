@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
+	"github.com/glintsql/glint/sql/function/internal/numeric"
 	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
 	"github.com/glintsql/glint/sql/function/internal/syntax"
@@ -16,6 +17,8 @@ import (
 // Registry returns the built-in functions. It is immutable, so all engines share it.
 var Registry = sync.OnceValue(func() *function.Registry {
 	return function.NewRegistry(
+		numeric.Math,
+		numeric.Formatting,
 		operator.Comparison,
 		operator.Arithmetic,
 		operator.Bitwise,
