@@ -185,3 +185,8 @@ func (v *Vector) Truncate(rows int) {
 		}
 	}
 }
+
+// Reserve makes room for a total of rows, so that appending that many does not move the values.
+func (v *Vector) Reserve(rows int) {
+	v.data = v.own.reserve(&v.own.data, len(v.data), max(len(v.data), rows*v.layout.Width()))[:len(v.data)]
+}

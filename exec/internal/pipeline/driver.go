@@ -1,0 +1,170 @@
+package pipeline
+
+import (
+	"errors"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// Meter counts what one node of a plan has done.
+type Meter struct {
+	Rows  atomic.Int64 // given out; for a sink, taken in
+	Nanos atomic.Int64 // spent in the node itself, over all workers, if the query is profiled
+}
+
+// Step is an operator's place in a pipeline.
+type Step struct {
+	Meter *Meter
+	New   func(w *Worker) (Operator, error)
+}
+
+// Pipeline is a source and the operators that its rows pass through. The last is a sink's writer.
+type Pipeline struct {
+	Meter *Meter // the source's
+	// Open returns the source. It is called when the pipeline starts, without a token.
+	Open  func() (Source, error)
+	Steps []Step
+}
+
+// Run runs the pipelines in turn, numbering their splits in one sequence, until they end or the
+// sink has enough.
+func (q *Query) Run(pipelines []Pipeline) error {
+	first := 0
+	for _, p := range pipelines {
+		source, err := p.Open()
+		if err != nil {
+			return err
+		}
+		r := &run{Pipeline: p, source: source, first: first}
+		r.wanted.Store(int64(source.Splits()))
+		if err := q.Workers(source.Splits(), r.work); err != nil || r.wanted.Load() < int64(source.Splits()) {
+			return err
+		}
+		first += source.Splits()
+	}
+	return nil
+}
+
+// run is one pipeline while it runs.
+type run struct {
+	Pipeline
+	source Source
+	first  int          // the stage's number for the source's first split
+	next   atomic.Int64 // the next split to be read
+	wanted atomic.Int64 // the sink wants only the splits before this one
+}
+
+func (r *run) work(w *Worker) (err error) {
+	split := r.next.Add(1) - 1
+	if split >= r.wanted.Load() {
+		return nil
+	}
+	c, err := r.newChain(w, &split)
+	if err != nil {
+		return err
+	}
+	reader, err := r.source.NewReader(w)
+	if err != nil {
+		return err
+	}
+	if closer, ok := reader.(io.Closer); ok {
+		defer func() {
+			if closeErr := closer.Close(); err == nil {
+				err = closeErr
+			}
+		}()
+	}
+	for ; split < r.wanted.Load(); split = r.next.Add(1) - 1 {
+		w.Task.Split = r.first + int(split)
+		err := w.Timed(r.Meter, func() error { return reader.Read(int(split), c.emits[0]) })
+		if err == nil {
+			err = c.flush(false)
+		}
+		if errors.Is(err, ErrEnough) {
+			r.stopAt(split)
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	split = -1 // what is flushed now belongs to splits that were wanted
+	return c.flush(true)
+}
+
+func (r *run) stopAt(split int64) {
+	for wanted := r.wanted.Load(); split < wanted && !r.wanted.CompareAndSwap(wanted, split); {
+		wanted = r.wanted.Load()
+	}
+}
+
+// chain is one worker's operators. Place 0 is the source, and place i+1 is operator i.
+type chain struct {
+	worker    *Worker
+	operators []Operator
+	meters    []*Meter // by place
+	emits     []Emit   // by place: where its output goes
+}
+
+func (r *run) newChain(w *Worker, split *int64) (*chain, error) {
+	c := &chain{worker: w, meters: []*Meter{r.Meter}}
+	for place, step := range r.Steps {
+		op, err := step.New(w)
+		if err != nil {
+			return nil, err
+		}
+		c.operators, c.meters = append(c.operators, op), append(c.meters, step.Meter)
+		c.emits = append(c.emits, func(b *vector.Batch) error {
+			if *split >= r.wanted.Load() {
+				return ErrEnough
+			}
+			if err := w.Check(); err != nil || b.Rows == 0 {
+				return err
+			}
+			c.meters[place].Rows.Add(int64(b.Rows))
+			if place == len(r.Steps)-1 {
+				step.Meter.Rows.Add(int64(b.Rows))
+			}
+			return c.nested(place, func() error { return op.Push(b, c.emits[place+1]) })
+		})
+	}
+	c.emits = append(c.emits, nil) // the sink's
+	return c, nil
+}
+
+func (c *chain) flush(last bool) error {
+	for i, op := range c.operators {
+		if f, ok := op.(Flusher); ok {
+			if err := c.worker.Timed(c.meters[i+1], func() error { return f.Flush(last, c.emits[i+1]) }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Timed charges fn's time to a meter.
+func (q *Query) Timed(m *Meter, fn func() error) error {
+	if !q.Profile {
+		return fn()
+	}
+	start := time.Now()
+	err := fn()
+	m.Nanos.Add(int64(time.Since(start)))
+	return err
+}
+
+// nested moves fn's time from a place, within which it runs, to the next.
+func (c *chain) nested(place int, fn func() error) error {
+	if !c.worker.Profile {
+		return fn()
+	}
+	start := time.Now()
+	err := fn()
+	elapsed := int64(time.Since(start))
+	c.meters[place].Nanos.Add(-elapsed)
+	c.meters[place+1].Nanos.Add(elapsed)
+	return err
+}
