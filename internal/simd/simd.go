@@ -1,10 +1,15 @@
 // Package simd holds the innermost loops. Each has a Go version that runs everywhere and, where it
-// pays, generated AVX2 assembly that is chosen at run time.
+// pays, generated AVX2 assembly that is chosen at run time. The build tag purego leaves the assembly out.
 package simd
+
+//go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg simd
 
 // Gather sets dst[i] to src[indexes[i]] for every index. The indexes must be within src.
 func Gather[T any](dst, src []T, indexes []int32) {
 	dst = dst[:len(indexes)]
+	done := gatherFast(dst, src, indexes)
+	indexes = indexes[done:]
+	dst = dst[done:][:len(indexes)]
 	for i, j := range indexes {
 		dst[i] = src[j]
 	}
@@ -12,25 +17,27 @@ func Gather[T any](dst, src []T, indexes []int32) {
 
 // The Select functions write the ascending positions that pass a test to sel, which must be at
 // least as long as the input, and return that part of sel. They may overwrite the rest of it.
+//
+// Each lets the assembly look at as many values as it can, and finishes in Go.
 
 // SelectTrue selects the positions at which mask is true.
 func SelectTrue(sel []int32, mask []bool) []int32 {
-	n := 0
-	for i, keep := range mask {
+	i, n := selectTrueFast(sel[:len(mask)], mask)
+	for ; i < len(mask); i++ {
 		sel[n] = int32(i)
-		if keep {
+		if mask[i] {
 			n++
 		}
 	}
 	return sel[:n]
 }
 
-// SelectCodes selects the positions i at which table[codes[i]] is true.
+// SelectCodes selects the positions i at which table[codes[i]] is true. The codes must be within table.
 func SelectCodes(sel, codes []int32, table []bool) []int32 {
-	n := 0
-	for i, code := range codes {
+	i, n := selectCodesFast(sel[:len(codes)], codes, table)
+	for ; i < len(codes); i++ {
 		sel[n] = int32(i)
-		if table[code] {
+		if table[codes[i]] {
 			n++
 		}
 	}
@@ -42,10 +49,11 @@ func SelectRange[T int32 | int64](sel []int32, values []T, lo, hi T) []int32 {
 	if lo > hi {
 		return sel[:0]
 	}
-	n, width := 0, uint64(hi)-uint64(lo)
-	for i, v := range values {
+	width := uint64(hi) - uint64(lo)
+	i, n := selectRangeFast(sel[:len(values)], values, uint64(lo), width)
+	for ; i < len(values); i++ {
 		sel[n] = int32(i)
-		if uint64(v)-uint64(lo) <= width {
+		if uint64(values[i])-uint64(lo) <= width {
 			n++
 		}
 	}
@@ -54,10 +62,10 @@ func SelectRange[T int32 | int64](sel []int32, values []T, lo, hi T) []int32 {
 
 // SelectBitmap selects the positions at which bit values[i]-base of bitmap exists and is set.
 func SelectBitmap[T int32 | int64](sel []int32, values []T, base int64, bitmap []uint64) []int32 {
-	n := 0
-	for i, v := range values {
+	i, n := selectBitmapFast(sel[:len(values)], values, base, bitmap)
+	for ; i < len(values); i++ {
 		sel[n] = int32(i)
-		if bit := uint64(int64(v) - base); bit/64 < uint64(len(bitmap)) {
+		if bit := uint64(int64(values[i]) - base); bit/64 < uint64(len(bitmap)) {
 			n += int(bitmap[bit/64] >> (bit % 64) & 1)
 		}
 	}

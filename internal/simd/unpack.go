@@ -7,7 +7,12 @@ import "encoding/binary"
 // Unpack fills dst with the packed integers of src from number first on, and returns the largest.
 // Each has width bits, at most 32, and src must hold them all. Spare bytes after them make it faster.
 func Unpack(dst []int32, src []byte, first, width int) (largest uint32) {
-	return unpackGo(dst, src, first, width)
+	if head := min(-first&7, len(dst)); head > 0 { // groups of eight start on a byte
+		largest = unpackGo(dst[:head], src, first, width)
+		dst, first = dst[head:], first+head
+	}
+	done, inGroups := unpackFast(dst, src[first>>3*width:], width)
+	return max(largest, inGroups, unpackGo(dst[done:], src, first+done, width))
 }
 
 func unpackGo(dst []int32, src []byte, first, width int) (largest uint32) {

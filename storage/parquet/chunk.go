@@ -16,8 +16,6 @@ const (
 	readAhead = 16 << 10
 	// Page headers are short unless they carry long strings as statistics.
 	usualHeaderSize, maxHeaderSize = 256, 16 << 20
-	// pageSlack is spare capacity after a page, which lets decompressors copy in whole words.
-	pageSlack = 64
 	// plausibleRatio is how far a page may expand without the footer's word for it.
 	plausibleRatio = 32
 )
@@ -130,6 +128,6 @@ func (c *chunk) readPage(plain int, compressed bool) (head, rest []byte, err err
 	case !compressed || c.meta.Codec == format.CompressionCodec_UNCOMPRESSED:
 		return head, stored, nil
 	}
-	rest = c.expanded.fresh(size + pageSlack)[: size : size+pageSlack]
+	rest = c.expanded.fresh(size + codec.Slack)[: size : size+codec.Slack]
 	return head, rest, codec.Decompress(c.meta.Codec, rest, stored)
 }

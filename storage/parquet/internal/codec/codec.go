@@ -11,13 +11,17 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/glintsql/glint/internal/simd"
 )
 
-var errSize = errors.New("it is not of the size that its header states")
+// Slack is spare capacity after a page that lets decompressors copy in whole vectors.
+const Slack = simd.SnappySlack
+
+var errSize = errors.New("it does not decode to the size that its header states")
 
 // Decompress fills dst from src. It is an error for src to hold more or less than that.
 // It may overwrite dst's spare capacity.
@@ -50,11 +54,10 @@ func filled(dst []byte, size int, err error) error {
 }
 
 func fromSnappy(dst, src []byte) error {
-	if size, err := s2.DecodedLen(src); err != nil || size != len(dst) {
+	if !simd.DecodeSnappy(dst, src) {
 		return errSize
 	}
-	_, err := s2.Decode(dst, src)
-	return err
+	return nil
 }
 
 // Decoders that have large tables wait here between pages. None of them runs a goroutine.
