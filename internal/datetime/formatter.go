@@ -1,5 +1,10 @@
 package datetime
 
+import (
+	"slices"
+	"strings"
+)
+
 // modifiedJulianEpoch is the modified Julian day of 1970-01-01.
 const modifiedJulianEpoch = 40587
 
@@ -11,6 +16,11 @@ type moment struct {
 	date             int32
 	year, month, day int
 	seconds, micros  int // since midnight, and since that second
+}
+
+// WritesDateOnly reports whether all the instants of a local date are written alike.
+func (f *Formatter) WritesDateOnly() bool {
+	return !slices.ContainsFunc(f.items, func(t item) bool { return t.letter != 0 && strings.IndexByte("GyuQqMLDdgEF", t.letter) < 0 })
 }
 
 // Append appends an instant as it reads in z. For a local time, give the zone of UTC.

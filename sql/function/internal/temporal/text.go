@@ -72,37 +72,6 @@ var textFunctions = []function.Function{
 	},
 }
 
-// BindDateFormat binds date_format(timestamp, pattern).
-func BindDateFormat(c *function.Call) (*function.Scalar, error) {
-	params, err := c.Expect(2, types.Timestamp, types.String)
-	if err != nil {
-		return nil, err
-	}
-	return formatting(c, params, 1)
-}
-
-func bindFromUnixtime(c *function.Call) (*function.Scalar, error) {
-	params, err := c.Expect(1, types.BigInt, types.String)
-	if err != nil {
-		return nil, err
-	}
-	return formatting(c, params, datetime.MicrosPerSecond)
-}
-
-// formatting writes instants that are counted in units of size microseconds.
-func formatting(c *function.Call, params []types.Type, size int64) (*function.Scalar, error) {
-	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewFormatter)
-	s := pattern.scalar(c, types.Timestamp, signature(types.String, params...), func(f *function.Frame, pattern *setting[*datetime.Formatter], z *datetime.Zone) error {
-		counts := vector.Values[int64](f.Args[0])
-		return function.FillBytes(f, func(buf []byte, i int) ([]byte, error) {
-			instant, fits := datetime.MulAdd(counts[i], size, 0)
-			return pattern.at(i).Append(buf, instant, z), unless(fits, errTimestampOverflow)
-		})
-	})
-	s.Total = pattern.constant && size == 1
-	return s, err
-}
-
 // bindParse binds a function that reads a date or timestamp of the result type.
 func bindParse(result types.Type) function.Binder[function.Scalar] {
 	return func(c *function.Call) (*function.Scalar, error) {
