@@ -1,0 +1,109 @@
+// Package glint runs Spark SQL inside a Go program, over Parquet and CSV files and tables of your own.
+//
+// [Open] an [Engine], give it SQL, and read the resulting [DataFrame] as a table, as Go values with
+// [Collect] or [Rows], or as Arrow records. Importing the package also registers the database/sql driver
+// "glint". Every error has a class: see package [github.com/glintsql/glint/sql/sqlerr].
+package glint
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strconv"
+
+	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/exec"
+	"github.com/glintsql/glint/internal/session"
+	"github.com/glintsql/glint/internal/settings"
+	"github.com/glintsql/glint/sql/function/builtin"
+	"github.com/glintsql/glint/storage"
+)
+
+// Config says how to open an [Engine]. The zero value is ready for use.
+type Config struct {
+	// Catalog names the tables that queries can read, beside files and temporary views. Nil means none.
+	Catalog catalog.Catalog
+	// Threads is how many threads all queries share. Zero means one for each CPU that Go may use.
+	Threads int
+	// MemoryLimit is how many bytes all queries share. Zero leaves it to the engine.
+	MemoryLimit int64
+	// Settings are the values that sessions start with, by the names that SET -v lists, such as
+	// "spark.sql.session.timeZone". Threads and MemoryLimit, unless zero, win over the settings for them.
+	Settings map[string]string
+	// Logger is told of each query at the debug level, and of Glint's own bugs as errors. Nil means silence.
+	Logger *slog.Logger
+}
+
+func (c Config) settings() (settings.Settings, error) {
+	s, err := settings.Default().WithAll(c.Settings)
+	if err == nil && c.Threads != 0 {
+		s, err = s.With(settings.ThreadsKey, strconv.Itoa(c.Threads))
+	}
+	if err == nil && c.MemoryLimit != 0 {
+		s, err = s.With(settings.MemoryKey, strconv.FormatInt(c.MemoryLimit, 10))
+	}
+	return s, err
+}
+
+// Engine runs queries. It is safe for concurrent use, and shares nothing with other engines.
+type Engine struct {
+	core    *session.Engine
+	session *Session
+}
+
+// Open returns an engine. It opens no port, and no file until a statement needs one.
+func Open(config Config) (*Engine, error) { return open(config, session.Variant{}) }
+
+func open(config Config, variant session.Variant) (*Engine, error) {
+	initial, err := config.settings()
+	if err != nil {
+		return nil, err
+	}
+	if config.Catalog == nil {
+		config.Catalog = new(catalog.Memory)
+	}
+	functions, openTable := builtin.Registry(), storage.NewOpener()
+	e := &Engine{core: &session.Engine{
+		Catalog: config.Catalog, Open: openTable, Functions: functions, Settings: initial, Variant: variant,
+		Logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+		Runtime: exec.NewRuntime(exec.Config{
+			Threads: initial.Threads, MemoryLimit: initial.MemoryLimit,
+			Functions: functions, Open: openTable, Poison: variant.Check,
+		}),
+	}}
+	e.session = e.NewSession()
+	return e, nil
+}
+
+// SQL is [Session.SQL] on the engine's own session.
+func (e *Engine) SQL(ctx context.Context, statement string, args ...any) (*DataFrame, error) {
+	return e.session.SQL(ctx, statement, args...)
+}
+
+// NewSession returns a session with the engine's initial settings. It needs no closing.
+func (e *Engine) NewSession() *Session { return &Session{e.core.NewSession()} }
+
+// Close cancels the queries that are running, waits for them and frees their memory.
+// It may be called more than once.
+func (e *Engine) Close() error {
+	e.core.Close()
+	return nil
+}
+
+// Session has its own temporary views, SQL functions and settings. It is safe for concurrent use.
+type Session struct{ core *session.Session }
+
+// SQL takes one statement. A command runs at once. A query is only checked, and runs when the
+// DataFrame is read.
+//
+// Each ? in the statement takes the next of args, and each :name the [database/sql.Named] argument of
+// that name. They are bound as values, and never become part of the text. An argument may be nil, a bool,
+// a number, a string, a []byte, a [time.Time], a [time.Duration], a pointer to or slice of those, or a
+// [database/sql/driver.Valuer]. An int is an INT if it fits, as a number written in SQL is.
+func (s *Session) SQL(ctx context.Context, statement string, args ...any) (*DataFrame, error) {
+	query, err := s.core.SQL(ctx, statement, args...)
+	if err != nil {
+		return nil, err
+	}
+	return &DataFrame{query}, nil
+}

@@ -1,0 +1,97 @@
+package session
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/sql/ast"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// result is the columns of a command's answer. Most commands have none.
+type result []resultColumn
+
+type resultColumn struct {
+	name   string
+	values *vector.Vector
+}
+
+func textColumn(name string, values ...string) resultColumn {
+	return resultColumn{name, vector.OfText(types.String, values...)}
+}
+
+// command runs any statement but a query.
+func (s *Session) command(ctx context.Context, st *statement, command ast.Statement) (result, error) {
+	switch c := command.(type) {
+	case *ast.CreateView:
+		return nil, s.change(st, func() error { return st.createView(ctx, c) })
+	case *ast.CreateViewUsing:
+		return nil, s.change(st, func() error { return st.createViewUsing(ctx, c) })
+	case *ast.DropView:
+		return nil, s.change(st, func() error { return st.dropView(ctx, c) })
+	case *ast.CreateFunction:
+		return nil, s.change(st, func() error { return st.createFunction(ctx, c) })
+	case *ast.DropFunction:
+		return nil, s.change(st, func() error { return st.dropFunction(c) })
+	case *ast.Reset:
+		return nil, s.change(st, func() error { return st.reset(c) })
+	case *ast.Set:
+		if err := s.change(st, func() error { return st.set(c.Key, c.Value) }); err != nil {
+			return nil, sqlerr.WithPos(err, c.Pos)
+		}
+		return st.showSettings(&ast.ShowSettings{Key: c.Key})
+	case *ast.ShowSettings:
+		return st.showSettings(c)
+	case *ast.ShowTables:
+		return st.showTables(ctx, c)
+	case *ast.ShowFunctions:
+		return st.showFunctions(c), nil
+	case *ast.DescribeFunction:
+		return st.describeFunction(c)
+	case *ast.DescribeTable:
+		return st.describe(ctx, selectAll(c.Name))
+	case *ast.DescribeQuery:
+		return st.describe(ctx, c.Query)
+	case *ast.Explain:
+		return st.explain(ctx, c)
+	default:
+		return nil, sqlerr.Internal.New("no command for %T", command)
+	}
+}
+
+// resultQuery returns a query whose rows are those of r.
+func (st *statement) resultQuery(r result) *Query {
+	analyze := func() *logical {
+		c, values := st.newContext(), &plan.Values{}
+		for _, column := range r {
+			values.Columns = append(values.Columns, c.IDs.Column(column.name, column.values.Type()))
+			values.Data, values.Rows = append(values.Data, column.values), column.values.Len()
+		}
+		return &logical{c, values}
+	}
+	return &Query{
+		statement: st, schema: analyze().schema(),
+		analyze: func(context.Context) (*logical, error) { return analyze(), nil },
+	}
+}
+
+// matching returns the sorted names that match the pattern of a SHOW command. As in Spark, each
+// alternative is a regular expression in which * is any text, and a malformed one matches nothing.
+func matching(names []string, pattern string) []string {
+	var matches []string
+	for alternative := range strings.SplitSeq(strings.TrimSpace(pattern), "|") {
+		re, err := regexp.Compile("(?is)^(?:" + strings.ReplaceAll(alternative, "*", ".*") + ")$")
+		for _, name := range names {
+			if err == nil && re.MatchString(name) {
+				matches = append(matches, name)
+			}
+		}
+	}
+	slices.Sort(matches)
+	return slices.Compact(matches)
+}
