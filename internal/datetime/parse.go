@@ -96,7 +96,7 @@ type Stamp struct {
 func ParseStamp(text string) (Stamp, bool) {
 	var st Stamp
 	s := scanner{text: trim(text)}
-	ok := true
+	var ok bool
 	if isTime := len(s.text) > 2 && (s.text[1] == ':' || s.text[2] == ':'); !s.accept('T') && !isTime {
 		st.HasDate = true
 		if st.date, ok = s.date(6); !ok || s.done() {

@@ -139,7 +139,7 @@ func BenchmarkKernels(b *testing.B) {
 	dates, stamps := vector.New(types.Date, rows), vector.New(types.Timestamp, rows)
 	for i := range int64(rows) {
 		dates.SetInt64(int(i), 8000+i*7919%2500)
-		stamps.SetInt64(int(i), 1.7e15+i*7919*datetime.MicrosPerMinute)
+		stamps.SetInt64(int(i), 1.7e15+i*997*datetime.MicrosPerMinute)
 	}
 	text := func(s string) *vector.Vector { return vector.OfText(types.String, s) }
 	registry := function.NewRegistry(Family)
