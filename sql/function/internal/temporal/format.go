@@ -73,7 +73,7 @@ func (w *writer) run(f *function.Frame) error {
 		date := datetime.DateOf(instant + w.zone.Offset(instant))
 		known := &w.days[uint32(date)%cachedDays]
 		if known.date == date && known.length > 0 {
-			return known.text[:known.length], nil
+			return append(buf, known.text[:known.length]...), nil
 		}
 		if buf = w.pattern.at(i).Append(buf, instant, w.zone); len(buf) <= len(known.text) {
 			known.date, known.length = date, uint8(copy(known.text[:], buf))
