@@ -11,6 +11,7 @@ import (
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/parquet"
+	"github.com/glintsql/glint/storage/series"
 )
 
 // otherSparkFormats are told apart from misspellings, and refused by name.
@@ -45,6 +46,8 @@ func (o opener) open(ctx context.Context, d catalog.Descriptor) (catalog.Table, 
 	name := strings.ToLower(d.Format)
 	format, known := o.formats[name]
 	switch {
+	case name == series.Format && len(d.Paths) == 0:
+		return series.Open(ctx, d)
 	case slices.Contains(otherSparkFormats, name):
 		return nil, sqlerr.UnsupportedFeature.New("the format `%s` is not supported", name)
 	case !known:

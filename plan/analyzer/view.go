@@ -12,12 +12,14 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// View is a temporary view: a table, or a query that [DefineView] has checked.
+// View is a temporary view: a table, a source, or a query that [DefineView] has checked.
 //
 // As in Spark, a query is analyzed again at each use, so it sees the present definitions of the
 // views that it names. It keeps the columns, the database and the parameters that it was created with.
 type View struct {
 	Table catalog.Table
+	// Source is opened at each use, so the view has the files and the columns that are there then.
+	Source *catalog.Descriptor
 
 	query *ast.Query
 	// schema has the view's columns, and sources has their names in the query's result.
@@ -28,7 +30,7 @@ type View struct {
 	named      map[string]*vector.Vector
 }
 
-// Schema returns the view's columns.
+// Schema returns the view's columns, or nil if it has a Source.
 func (v *View) Schema() types.Schema {
 	if v.Table != nil {
 		return v.Table.Schema()
@@ -65,6 +67,11 @@ func (a *analyzer) view(name string, v *View, pos sqlerr.Pos) *relation {
 	}
 	if v.Table != nil {
 		return a.scan(v.Table, name)
+	}
+	if v.Source != nil {
+		table, err := a.Open(a.ctx, *v.Source)
+		check(err, pos)
+		return a.scan(table, name)
 	}
 	a.countExpansion(pos)
 	config, open := a.Config, a.openViews
