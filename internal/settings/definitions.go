@@ -98,7 +98,7 @@ func setMemory(s *Settings, value string) error {
 	shift, known := unitShifts[strings.ToLower(value[len(digits):])]
 	count, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	bytes := math.Ceil(math.Ldexp(count, shift))
-	if !known || err != nil || count < 0 || bytes >= math.MaxInt64 {
+	if !known || err != nil || math.IsNaN(count) || count < 0 || bytes >= math.MaxInt64 {
 		return errors.New("expected a size such as 512MB or 1.5GB")
 	}
 	s.MemoryLimit = int64(bytes)

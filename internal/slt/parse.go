@@ -1,5 +1,5 @@
 // Package slt runs files of SQL cases with their expected answers. The format is described in
-// testdata/README.md.
+// testdata/conformance/README.md.
 package slt
 
 import (
