@@ -27,6 +27,8 @@ var shouted = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt ceil c
 func (p *printer) call(c *ast.Call) {
 	template, special := templates[c.Name]
 	switch {
+	case isTimeWindow(c.Name):
+		p.write(c.Name)
 	case special && strings.Count(template, "$") == len(c.Args) && !c.Distinct:
 		p.write(template, c.Args...)
 	case len(c.Args) == 2 && strings.Trim(c.Name, "+-*/%&|^<=>") == "":

@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"slices"
+
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -26,6 +28,7 @@ func (a *analyzer) values(v *ast.Values, outer *scope) *relation {
 		if !ok {
 			fail(sqlerr.InvalidInlineTable, v.Pos, "the values in column %d have no common type", column+1)
 		}
+		t = keepFloat(t, cells)
 		data := vector.New(t, 0)
 		for i, cell := range cells {
 			data.AppendRow(a.cell(cell, t, v.Rows[i][column].Position()), 0)
@@ -44,6 +47,25 @@ func (a *analyzer) cell(e *plan.Expr, t types.Type, pos sqlerr.Pos) *vector.Vect
 		fail(sqlerr.InvalidInlineTable, pos, "VALUES can only contain constants")
 	}
 	return value
+}
+
+// keepFloat returns float where the common type is double only because integers meet floats. An
+// inline table is the one place where Spark does not widen those.
+func keepFloat(common types.Type, cells []*plan.Expr) types.Type {
+	if common.Kind() == types.ArrayKind {
+		var elements []*plan.Expr
+		for _, e := range cells {
+			if e.Type != types.Null {
+				elements = append(elements, &plan.Expr{Type: e.Type.Elem()})
+			}
+		}
+		return types.Array(keepFloat(common.Elem(), elements))
+	}
+	wide := func(e *plan.Expr) bool { return e.Type == types.Double || e.Type.Kind() == types.DecimalKind }
+	if common == types.Double && !slices.ContainsFunc(cells, wide) {
+		return types.Float
+	}
+	return common
 }
 
 // commonWithoutParsing returns the common type of expressions, provided that strings stay strings.
