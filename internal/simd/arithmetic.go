@@ -17,39 +17,46 @@ func spread[T Integer](x T) T { return x ^ T(int64(x)>>63) }
 
 func bound[T Integer](spreads T) Bound { return float64(spreads) + 1 }
 
+// operation names one of the functions below to its assembly.
+type operation int
+
+const (
+	linear operation = iota
+	addScaled
+	multiply
+)
+
 // Linear sets dst[i] to a[i]*factor + offset.
 func Linear[T Integer](dst, a []T, factor, offset T) Bound {
-	var size T
 	dst = dst[:len(a)]
-	for i, x := range a {
-		size |= spread(x)
-		dst[i] = x*factor + offset
+	done, spreads, _ := arithmeticFast(linear, dst, a, a, factor, offset)
+	for i := done; i < len(a); i++ {
+		spreads |= spread(a[i])
+		dst[i] = a[i]*factor + offset
 	}
-	return bound(size)
+	return bound(spreads)
 }
 
 // AddScaled sets dst[i] to a[i] + b[i]*factor.
 func AddScaled[T Integer](dst, a, b []T, factor T) (boundA, boundB Bound) {
-	var sizeA, sizeB T
 	dst, b = dst[:len(a)], b[:len(a)]
-	for i, x := range a {
-		y := b[i]
-		sizeA |= spread(x)
-		sizeB |= spread(y)
-		dst[i] = x + y*factor
+	done, spreadsA, spreadsB := arithmeticFast(addScaled, dst, a, b, factor, 0)
+	for i := done; i < len(a); i++ {
+		spreadsA |= spread(a[i])
+		spreadsB |= spread(b[i])
+		dst[i] = a[i] + b[i]*factor
 	}
-	return bound(sizeA), bound(sizeB)
+	return bound(spreadsA), bound(spreadsB)
 }
 
 // Multiply sets dst[i] to a[i] * b[i].
 func Multiply[T Integer](dst, a, b []T) (boundA, boundB Bound) {
-	var sizeA, sizeB T
 	dst, b = dst[:len(a)], b[:len(a)]
-	for i, x := range a {
-		y := b[i]
-		sizeA |= spread(x)
-		sizeB |= spread(y)
-		dst[i] = x * y
+	done, spreadsA, spreadsB := arithmeticFast(multiply, dst, a, b, 0, 0)
+	for i := done; i < len(a); i++ {
+		spreadsA |= spread(a[i])
+		spreadsB |= spread(b[i])
+		dst[i] = a[i] * b[i]
 	}
-	return bound(sizeA), bound(sizeB)
+	return bound(spreadsA), bound(spreadsB)
 }

@@ -44,6 +44,36 @@ func selectBitmap32AVX2(sel *int32, values []int32, lo uint64, width uint64, bit
 //go:noescape
 func selectBitmap64AVX2(sel *int32, values []int64, lo uint64, width uint64, bitmap *uint64) (selected int)
 
+// linear32AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func linear32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
+// addScaled32AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func addScaled32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
+// multiply32AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func multiply32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
+// linear64AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func linear64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
+// addScaled64AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func addScaled64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
+// multiply64AVX2 works on size bytes, a positive multiple of 32.
+//
+//go:noescape
+func multiply64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+
 // gather32AVX2 works through whole groups of eight indexes, and stops at one with an index past last.
 //
 //go:noescape

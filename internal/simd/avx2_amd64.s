@@ -419,6 +419,305 @@ group:
 	VZEROUPPER
 	RET
 
+// func linear32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·linear32AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), DX
+	MOVQ         factor+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         offset+40(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	XORL         BX, BX
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+
+group:
+	VMOVDQU      (CX)(BX*1), Y5
+	VPCMPGTD     Y5, Y2, Y6
+	VPXOR        Y5, Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VPMULLD      Y5, Y0, Y5
+	VPADDD       Y5, Y1, Y5
+	VMOVDQU      Y5, (AX)(BX*1)
+	ADDQ         $0x20, BX
+	CMPQ         BX, DX
+	JLT          group
+	VEXTRACTI128 $0x01, Y3, X0
+	VPOR         X3, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y4, X0
+	VPOR         X4, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
+// func addScaled32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·addScaled32AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), BX
+	MOVQ         factor+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         offset+40(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTD X1, Y1
+	XORL         SI, SI
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+
+group:
+	VMOVDQU      (CX)(SI*1), Y4
+	VPCMPGTD     Y4, Y1, Y5
+	VPXOR        Y4, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VMOVDQU      (DX)(SI*1), Y5
+	VPCMPGTD     Y5, Y1, Y6
+	VPXOR        Y5, Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VPMULLD      Y5, Y0, Y5
+	VPADDD       Y4, Y5, Y4
+	VMOVDQU      Y4, (AX)(SI*1)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLT          group
+	VEXTRACTI128 $0x01, Y2, X0
+	VPOR         X2, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPOR         X3, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
+// func multiply32AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·multiply32AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), BX
+	MOVQ         factor+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         offset+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	XORL         SI, SI
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+
+group:
+	VMOVDQU      (CX)(SI*1), Y3
+	VPCMPGTD     Y3, Y0, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VMOVDQU      (DX)(SI*1), Y4
+	VPCMPGTD     Y4, Y0, Y5
+	VPXOR        Y4, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VPMULLD      Y3, Y4, Y3
+	VMOVDQU      Y3, (AX)(SI*1)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLT          group
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X1, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPOR         X2, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
+// func linear64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·linear64AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), DX
+	MOVQ         factor+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         offset+40(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	XORL         BX, BX
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+
+group:
+	VMOVDQU      (CX)(BX*1), Y5
+	VPCMPGTQ     Y5, Y2, Y6
+	VPXOR        Y5, Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VPSHUFD      $0xb1, Y5, Y6
+	VPMULUDQ     Y6, Y0, Y6
+	VPSHUFD      $0xb1, Y0, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPMULUDQ     Y5, Y0, Y5
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y5, Y1, Y5
+	VMOVDQU      Y5, (AX)(BX*1)
+	ADDQ         $0x20, BX
+	CMPQ         BX, DX
+	JLT          group
+	VEXTRACTI128 $0x01, Y3, X0
+	VPOR         X3, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y4, X0
+	VPOR         X4, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
+// func addScaled64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·addScaled64AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), BX
+	MOVQ         factor+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         offset+40(FP), SI
+	VMOVQ        SI, X1
+	VPBROADCASTQ X1, Y1
+	XORL         SI, SI
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+
+group:
+	VMOVDQU      (CX)(SI*1), Y4
+	VPCMPGTQ     Y4, Y1, Y5
+	VPXOR        Y4, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VMOVDQU      (DX)(SI*1), Y5
+	VPCMPGTQ     Y5, Y1, Y6
+	VPXOR        Y5, Y6, Y6
+	VPOR         Y6, Y3, Y3
+	VPSHUFD      $0xb1, Y5, Y6
+	VPMULUDQ     Y6, Y0, Y6
+	VPSHUFD      $0xb1, Y0, Y7
+	VPMULUDQ     Y7, Y5, Y7
+	VPADDQ       Y6, Y7, Y6
+	VPSLLQ       $0x20, Y6, Y6
+	VPMULUDQ     Y5, Y0, Y5
+	VPADDQ       Y6, Y5, Y5
+	VPADDQ       Y4, Y5, Y4
+	VMOVDQU      Y4, (AX)(SI*1)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLT          group
+	VEXTRACTI128 $0x01, Y2, X0
+	VPOR         X2, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPOR         X3, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
+// func multiply64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
+// Requires: AVX, AVX2
+TEXT ·multiply64AVX2(SB), NOSPLIT, $0-64
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         size+24(FP), BX
+	MOVQ         factor+32(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         offset+40(FP), SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	XORL         SI, SI
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+
+group:
+	VMOVDQU      (CX)(SI*1), Y3
+	VPCMPGTQ     Y3, Y0, Y4
+	VPXOR        Y3, Y4, Y4
+	VPOR         Y4, Y1, Y1
+	VMOVDQU      (DX)(SI*1), Y4
+	VPCMPGTQ     Y4, Y0, Y5
+	VPXOR        Y4, Y5, Y5
+	VPOR         Y5, Y2, Y2
+	VPSHUFD      $0xb1, Y3, Y5
+	VPMULUDQ     Y5, Y4, Y5
+	VPSHUFD      $0xb1, Y4, Y6
+	VPMULUDQ     Y6, Y3, Y6
+	VPADDQ       Y5, Y6, Y5
+	VPSLLQ       $0x20, Y5, Y5
+	VPMULUDQ     Y3, Y4, Y3
+	VPADDQ       Y5, Y3, Y3
+	VMOVDQU      Y3, (AX)(SI*1)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLT          group
+	VEXTRACTI128 $0x01, Y1, X0
+	VPOR         X1, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsA+48(FP)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPOR         X2, X0, X0
+	VMOVQ        X0, AX
+	VPEXTRQ      $0x01, X0, CX
+	ORQ          CX, AX
+	MOVQ         AX, spreadsB+56(FP)
+	VZEROUPPER
+	RET
+
 // func gather32AVX2(dst *byte, src *byte, indexes []int32, last uint64) (done int)
 // Requires: AVX, AVX2
 TEXT ·gather32AVX2(SB), NOSPLIT, $0-56

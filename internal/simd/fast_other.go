@@ -17,3 +17,7 @@ func selectRangeFast[T int32 | int64]([]int32, []T, uint64, uint64) (done, selec
 func selectBitmapFast[T int32 | int64]([]int32, []T, int64, []uint64) (done, selected int) {
 	return 0, 0
 }
+
+func arithmeticFast[T Integer](_ operation, _, _, _ []T, _, _ T) (done int, spreadsA, spreadsB T) {
+	return 0, 0, 0
+}

@@ -14,6 +14,7 @@ func main() {
 	ConstraintExpr("!purego")
 	unpack()
 	selections()
+	arithmetic()
 	gather("gather32AVX2", 4)
 	gather("gather64AVX2", 8)
 	snappy()
