@@ -36,14 +36,15 @@ func TestSQL(t *testing.T) {
 		t.Run(v.name, func(t *testing.T) {
 			suite.Run(t, func(t *testing.T) slt.Engine {
 				t.Helper()
-				return openChecked(t, Config{Threads: v.threads}, v.variant)
+				engine := openChecked(t, Config{Threads: v.threads}, v.variant)
+				return func(ctx context.Context, sql string) (slt.Result, error) { return answer(ctx, engine, sql) }
 			})
 		})
 	}
 }
 
 // openChecked opens an engine that validates its plans and poisons the memory that it frees.
-func openChecked(t *testing.T, config Config, variant session.Variant) slt.Engine {
+func openChecked(t *testing.T, config Config, variant session.Variant) *Engine {
 	t.Helper()
 	variant.Check = true
 	engine, err := open(config, variant)
@@ -51,16 +52,14 @@ func openChecked(t *testing.T, config Config, variant session.Variant) slt.Engin
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { engine.Close() })
-	return func(ctx context.Context, sql string) (slt.Result, error) {
-		df, err := engine.SQL(ctx, sql)
-		if err != nil {
-			return slt.Result{}, err
-		}
-		return answer(ctx, df)
-	}
+	return engine
 }
 
-func answer(ctx context.Context, df *DataFrame) (result slt.Result, _ error) {
+func answer(ctx context.Context, engine *Engine, sql string) (result slt.Result, _ error) {
+	df, err := engine.SQL(ctx, sql)
+	if err != nil {
+		return result, err
+	}
 	cursor, cells, err := start(ctx, df.query, render.NewCells)
 	if err != nil {
 		return result, err

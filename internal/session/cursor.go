@@ -19,7 +19,7 @@ type Cursor struct {
 	// Context has the functions and the time zone with which the values are to be converted.
 	Context *plan.Context
 
-	ctx       context.Context //nolint:containedctx // a cursor is one call, spread over many
+	ctx       context.Context // a cursor is one call, spread over many
 	statement *statement
 	running   *exec.Cursor // nil once closed
 	started   time.Time
