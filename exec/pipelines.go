@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/exec/internal/pipeline"
 	"github.com/glintsql/glint/exec/internal/scan"
 	"github.com/glintsql/glint/exec/internal/sorting"
+	"github.com/glintsql/glint/exec/internal/window"
 	"github.com/glintsql/glint/plan/physical"
 	"github.com/glintsql/glint/sql/sqlerr"
 )
@@ -100,9 +101,11 @@ func (q *query) newOperator(w *pipeline.Worker, n *physical.Node, op physical.Op
 			return aggregate.NewFinal(w, q.account(n), op)
 		}
 		return aggregate.NewPartial(w, q.account(n), op, input)
+	case *physical.Window:
+		return window.New(w, q.account(n), op, input, n.Output)
 	case *physical.TopN:
 		return sorting.NewTopN(w, q.account(n), op, input, n.Output), nil
 	default:
-		return nil, sqlerr.UnsupportedFeature.New("%T cannot be run", op)
+		return nil, sqlerr.Internal.New("%T is not a streaming operator", op)
 	}
 }

@@ -6,9 +6,11 @@ import (
 
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
+	"github.com/glintsql/glint/sql/function/internal/fold"
 	"github.com/glintsql/glint/sql/function/internal/numeric"
 	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
+	"github.com/glintsql/glint/sql/function/internal/ranking"
 	"github.com/glintsql/glint/sql/function/internal/syntax"
 	"github.com/glintsql/glint/sql/function/internal/temporal"
 	"github.com/glintsql/glint/sql/function/internal/text"
@@ -23,6 +25,8 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		operator.Arithmetic,
 		operator.Bitwise,
 		cast.Family,
+		fold.Family,
+		ranking.Family,
 		syntax.Family,
 		temporal.Family,
 		text.Family,

@@ -96,7 +96,9 @@ func bindUniform(c *function.Call) (*function.Scalar, error) {
 	if err := c.CheckArity(2, 3); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(c.Args, func(arg function.Arg) bool { return arg.Const == nil || !arg.Type.IsNumeric() && arg.Type != types.Null }) {
+	if slices.ContainsFunc(c.Args, func(arg function.Arg) bool {
+		return arg.Const == nil || !arg.Type.IsNumeric() && arg.Type != types.Null
+	}) {
 		return nil, c.Mismatch("it takes constant numbers")
 	}
 	seed, err := seedOf(c, 2)

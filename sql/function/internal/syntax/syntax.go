@@ -103,4 +103,3 @@ var macros = []function.Function{
 		Macro:    &function.Macro{Params: []string{"value"}, Body: "coalesce(value, 0)"},
 	},
 }
-
