@@ -35,6 +35,7 @@ const (
 	CannotUpCastDatatype                            Class = "CANNOT_UP_CAST_DATATYPE"
 	CastInvalidInput                                Class = "CAST_INVALID_INPUT"
 	CastOverflow                                    Class = "CAST_OVERFLOW"
+	CollectionSizeLimitExceeded                     Class = "COLLECTION_SIZE_LIMIT_EXCEEDED"
 	ColumnAlreadyExists                             Class = "COLUMN_ALREADY_EXISTS"
 	ComparatorReturnsNull                           Class = "COMPARATOR_RETURNS_NULL"
 	ConversionInvalidInput                          Class = "CONVERSION_INVALID_INPUT"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
+	"github.com/glintsql/glint/sql/function/internal/collection"
 	"github.com/glintsql/glint/sql/function/internal/fold"
 	"github.com/glintsql/glint/sql/function/internal/numeric"
 	"github.com/glintsql/glint/sql/function/internal/operator"
@@ -27,6 +28,9 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		cast.Family,
 		fold.Family,
 		ranking.Family,
+		collection.Arrays,
+		collection.Maps,
+		collection.Structs,
 		syntax.Family,
 		temporal.Family,
 		text.Family,

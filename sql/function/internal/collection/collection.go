@@ -1,0 +1,20 @@
+// Package collection holds the functions on arrays, maps and structs, the higher-order functions
+// and the generators.
+//
+// Kernels never handle values one at a time. They decide which elements the result holds, as a list
+// of positions, and gather those once for the whole batch; where only the spans change, they borrow
+// the elements instead. So one kernel serves every element type.
+package collection
+
+import (
+	"slices"
+
+	"github.com/glintsql/glint/sql/function"
+)
+
+// The families of this package.
+var (
+	Arrays  = function.Family{Name: "Array", Functions: slices.Concat(buildFunctions, accessFunctions)}
+	Maps    = function.Family{Name: "Map", Functions: mapFunctions}
+	Structs = function.Family{Name: "Struct", Functions: structFunctions}
+)

@@ -1,0 +1,66 @@
+package collection
+
+import (
+	"math/bits"
+
+	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// shortList is the most elements for which comparing all pairs of hashes beats a hash table.
+const shortList = 12
+
+// duplicates finds the equal values within each of many lists, in linear time. NULL equals NULL.
+type duplicates struct {
+	values *vector.Vector
+	exact  bool // equal hashes mean equal values
+	hashes []uint64
+	slots  []int32
+	first  []int32
+}
+
+// firsts returns, for each of values, the position of the first in its span that equals it. The
+// spans do not overlap.
+func (d *duplicates) firsts(values *vector.Vector, spans []vector.Span) []int32 {
+	d.values, d.exact = values, values.Layout().IsInteger() && !values.MayHaveNulls()
+	d.hashes, d.first = scratch.Resize(d.hashes, values.Len()), scratch.Resize(d.first, values.Len())
+	vector.Hash(d.hashes, values)
+	for _, s := range spans {
+		if s.Len <= shortList {
+			d.scan(int32(s.Start), int32(s.End()))
+		} else {
+			d.lookUp(int32(s.Start), int32(s.End()))
+		}
+	}
+	return d.first
+}
+
+func (d *duplicates) confirm(i, j int32) bool {
+	return d.exact || vector.Compare(d.values, int(i), d.values, int(j)) == 0
+}
+
+func (d *duplicates) scan(start, end int32) {
+	for e := start; e < end; e++ {
+		first, hash := start, d.hashes[e]
+		for first < e && (d.hashes[first] != hash || !d.confirm(first, e)) {
+			first++
+		}
+		d.first[e] = first
+	}
+}
+
+func (d *duplicates) lookUp(start, end int32) {
+	width := bits.Len32(uint32(end-start)) + 1
+	d.slots = scratch.Fill(d.slots, 1<<width, none)
+	for e := start; e < end; e++ {
+		hash := d.hashes[e]
+		slot := int(hash >> (64 - width))
+		for d.slots[slot] != none && (d.hashes[d.slots[slot]] != hash || !d.confirm(d.slots[slot], e)) {
+			slot = (slot + 1) & (len(d.slots) - 1)
+		}
+		if d.slots[slot] == none {
+			d.slots[slot] = e
+		}
+		d.first[e] = d.slots[slot]
+	}
+}

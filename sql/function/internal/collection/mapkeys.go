@@ -1,0 +1,79 @@
+package collection
+
+import (
+	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/cast"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// mapMaker binds a call that makes new keys, and checks those. The kernel gives its entries to
+// setFields, in spans that do not overlap.
+func mapMaker(c *function.Call, result types.Type, traits function.Traits, kernel func() function.Kernel, params ...types.Type) (*function.Scalar, error) {
+	if result.Key().Contains(types.MapKind) {
+		return nil, c.Mismatch("a map's key cannot hold a map")
+	}
+	checked := func() function.Kernel {
+		build, keys := kernel(), keyChecker{env: c.Env}
+		return func(f *function.Frame) error {
+			if err := build(f); err != nil {
+				return err
+			}
+			return keys.check(f.Out)
+		}
+	}
+	return scalar(result, traits, checked, params...), nil
+}
+
+type keyChecker struct {
+	duplicates
+	env        *function.Env
+	normalized vector.Vector
+}
+
+// check refuses NULL keys and repeated ones, and turns a key of -0.0 into 0.0.
+func (k *keyChecker) check(maps *vector.Vector) error {
+	keys := keysOf(maps)
+	first := k.firsts(keys, maps.Spans())
+	for _, s := range maps.Spans() {
+		for e := int(s.Start); e < int(s.End()); e++ {
+			if keys.IsNull(e) {
+				return sqlerr.NullMapKey.New("a map's key cannot be NULL")
+			}
+			if int(first[e]) != e {
+				return k.errRepeated(keys.Row(e))
+			}
+		}
+	}
+	if keys.Type().IsFloating() {
+		k.normalized.Reset(keys.Type(), 0)
+		if k.normalized.Append(keys); keys.Type() == types.Float {
+			dropSignOfZero(vector.Values[float32](&k.normalized))
+		} else {
+			dropSignOfZero(vector.Values[float64](&k.normalized))
+		}
+		maps.Elements().BorrowField(0, &k.normalized)
+	}
+	return nil
+}
+
+func dropSignOfZero[T float32 | float64](values []T) {
+	for i, x := range values {
+		if x == 0 {
+			values[i] = 0
+		}
+	}
+}
+
+func (k *keyChecker) errRepeated(key *vector.Vector) error {
+	toText, err := cast.To(types.String)(&function.Call{Name: "cast", Args: []function.Arg{{Type: key.Type()}}, Env: k.env})
+	if err != nil {
+		return err
+	}
+	text, err := toText.Instantiate(nil).Call(1, key)
+	if err != nil {
+		return err
+	}
+	return sqlerr.DuplicatedMapKey.New("a map would have the key %.100q twice", text.Text(0))
+}

@@ -1,0 +1,144 @@
+package collection
+
+import (
+	"slices"
+
+	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// maxElements is the most elements that one call makes for one batch of rows.
+const maxElements = 1 << 27
+
+func checkSize(elements int64) error {
+	if elements > maxElements {
+		return sqlerr.CollectionSizeLimitExceeded.New("the arrays or maps of one batch of rows would hold more than %d elements", maxElements)
+	}
+	return nil
+}
+
+// none is the position of an element that does not exist. Picking it gives NULL.
+const none = -1
+
+// picker lists the positions of the values that a result takes from a vector.
+type picker struct {
+	rows    []int32
+	missing []bool
+	view    vector.Vector
+}
+
+func (p *picker) reset() { p.rows = p.rows[:0] }
+
+func (p *picker) add(row int32) { p.rows = append(p.rows, row) }
+
+func (p *picker) addSpan(s vector.Span) {
+	start := len(p.rows)
+	p.rows = slices.Grow(p.rows, int(s.Len))[:start+int(s.Len)]
+	scratch.Sequence(p.rows[start:], int(s.Start), int(s.Len))
+}
+
+func (p *picker) addRepeated(row int32, n int) {
+	p.rows = slices.Grow(p.rows, n)
+	for range n {
+		p.rows = append(p.rows, row)
+	}
+}
+
+// lists starts afresh and sets spans[i], for each row that is not skipped, to what pick adds for it.
+func (p *picker) lists(f *function.Frame, spans []vector.Span, pick func(i int) error) error {
+	p.reset()
+	for i := range spans {
+		start := len(p.rows)
+		if !f.Skip(i) {
+			if err := pick(i); err != nil {
+				return err
+			}
+		}
+		if err := checkSize(int64(len(p.rows))); err != nil {
+			return err
+		}
+		spans[i] = vector.Span{Start: uint32(start), Len: uint32(len(p.rows) - start)}
+	}
+	return nil
+}
+
+// build makes each row of the result the list of the elements of src that pick adds for it.
+func (p *picker) build(f *function.Frame, src *vector.Vector, pick func(i int) error) error {
+	if err := p.lists(f, f.Out.Spans(), pick); err != nil {
+		return err
+	}
+	f.Out.BorrowElements(p.gather(src))
+	return nil
+}
+
+// gather returns the picked rows of src, valid until the next gather. It spoils the picks that are none.
+func (p *picker) gather(src *vector.Vector) *vector.Vector {
+	if !slices.Contains(p.rows, none) {
+		p.view.Gather(src, p.rows)
+		return &p.view
+	}
+	p.missing = scratch.Resize(p.missing, len(p.rows))
+	for i, row := range p.rows {
+		p.missing[i], p.rows[i] = row == none, max(row, 0)
+	}
+	if src.Len() == 0 {
+		src = vector.Null(src.Type())
+	}
+	p.view.Gather(src, p.rows)
+	p.view.AddNulls(p.missing)
+	return &p.view
+}
+
+// picking makes a kernel that has a picker of its own.
+func picking(kernel func(f *function.Frame, p *picker) error) func() function.Kernel {
+	return func() function.Kernel {
+		p := &picker{}
+		return func(f *function.Frame) error { return kernel(f, p) }
+	}
+}
+
+// interleaver turns columns into rows.
+type interleaver struct {
+	picker
+	pool vector.Vector
+}
+
+// of returns the first value of each column, then the second of each, and so on. It makes up the
+// columns to width with NULLs. There is at least one, and all have the same type and length.
+func (w *interleaver) of(columns []*vector.Vector, width int) *vector.Vector {
+	if width == 1 {
+		return columns[0]
+	}
+	rows := columns[0].Len()
+	w.pool.Reset(columns[0].Type(), 0)
+	w.rows = scratch.Fill(w.rows, rows*width, none)
+	for k, column := range columns {
+		w.pool.Append(column)
+		for i := range rows {
+			w.rows[i*width+k] = int32(k*rows + i)
+		}
+	}
+	return w.gather(&w.pool)
+}
+
+// setWidth gives every list the same number of elements, one list after another.
+func setWidth(lists *vector.Vector, width int) {
+	spans := lists.Spans()
+	for i := range spans {
+		spans[i] = vector.Span{Start: uint32(i * width), Len: uint32(width)}
+	}
+}
+
+// setFields makes the elements of lists, which was just Reset, structs of the given columns.
+func setFields(lists *vector.Vector, columns ...*vector.Vector) {
+	structs := lists.Elements()
+	structs.Resize(columns[0].Len())
+	for i, column := range columns {
+		structs.BorrowField(i, column)
+	}
+}
+
+func keysOf(maps *vector.Vector) *vector.Vector   { return maps.Elements().Fields()[0] }
+func valuesOf(maps *vector.Vector) *vector.Vector { return maps.Elements().Fields()[1] }
