@@ -120,8 +120,8 @@ func bindToChar(c *function.Call) (*function.Scalar, error) {
 }
 
 func bindBinaryToChar(c *function.Call) (*function.Scalar, error) {
-	if c.Args[1].Const == nil {
-		return nil, sqlerr.NonFoldableArgument.New("the format of `%s` must be a constant", c.Name)
+	if format := c.Args[1].Const; format == nil || format.IsNull(0) {
+		return nil, sqlerr.NonFoldableArgument.New("the format of `%s` must be a constant string", c.Name)
 	}
 	format, _, err := formatOf(c, types.Binary)
 	if err != nil {

@@ -96,8 +96,8 @@ func (r *pictureReader) digits(groups []digitGroup) bool {
 		}
 	}
 	sizes := r.sizes
-	if sizes[len(sizes)-1] == 0 {
-		sizes = sizes[:len(sizes)-1]
+	if len(sizes) == 1 && sizes[0] == 0 {
+		sizes = nil
 	}
 	for _, group := range slices.Backward(groups) {
 		size := 0

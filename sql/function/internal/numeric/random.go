@@ -109,7 +109,7 @@ func bindUniform(c *function.Call) (*function.Scalar, error) {
 	var bounds [2]float64
 	for i := range bounds {
 		bound, err := constantAs(c, i, types.Double)
-		if err != nil || bound.IsNull(0) || result == types.Null {
+		if err != nil || bound.IsNull(0) {
 			return newScalar(func(*function.Frame) error { return nil }, true, result, c.Types()...), err
 		}
 		bounds[i] = vector.Values[float64](bound)[0]
@@ -137,7 +137,7 @@ func bindUniform(c *function.Call) (*function.Scalar, error) {
 // uniformType is the wider of two numeric types. Of two decimals it is the second, unless the first holds it.
 func uniformType(a, b types.Type) types.Type {
 	if a == types.Null || b == types.Null {
-		return types.Null
+		return types.Double
 	}
 	if common, _ := types.Common(a, b); common == a || a.Kind() > b.Kind() {
 		return a

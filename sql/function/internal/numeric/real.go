@@ -30,8 +30,8 @@ var realFunctions = []function.Function{
 	unary("asin", "The angle from -π/2 to π/2 whose sine is x, or NaN.", math.Asin, "2", "NaN"),
 	unary("acos", "The angle from 0 to π whose cosine is x, or NaN.", math.Acos, "1", "0.0"),
 	unary("atan", "The angle from -π/2 to π/2 whose tangent is x.", math.Atan, "0", "0.0"),
-	unary("sinh", "The hyperbolic sine.", math.Sinh, "0", "0.0"),
-	unary("cosh", "The hyperbolic cosine.", math.Cosh, "0", "1.0"),
+	unary("sinh", "The hyperbolic sine.", sinh, "0", "0.0"),
+	unary("cosh", "The hyperbolic cosine.", cosh, "0", "1.0"),
 	unary("tanh", "The hyperbolic tangent.", math.Tanh, "100", "1.0"),
 	unary("asinh", "The inverse of `sinh`.", math.Asinh, "0", "0.0"),
 	unary("acosh", "The inverse of `cosh`, or NaN if x is below 1.", math.Acosh, "1", "0.0"),
@@ -129,29 +129,6 @@ func logToBase(base, x float64) (float64, error) {
 		return 0, function.ErrNull
 	}
 	return math.Log(x) / math.Log(base), nil
-}
-
-// log10 is exact for powers of ten, which math.Log10 is not, so that its floor counts digits.
-func log10(x float64) float64 {
-	log := math.Log(x) * (1 / math.Ln10)
-	if whole := math.RoundToEven(log); math.Abs(log-whole) < 1e-12 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return log
-}
-
-// pow differs from math.Pow as Java does: one to an undefined or infinite power is undefined.
-func pow(x, y float64) float64 {
-	switch {
-	case y == 2:
-		return x * x
-	case math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1:
-		return math.NaN()
-	case x == 10 && y == math.Trunc(y) && math.Abs(y) < 1000:
-		return math.Pow10(int(y))
-	default:
-		return math.Pow(x, y)
-	}
 }
 
 func bindSign(c *function.Call) (*function.Scalar, error) {
