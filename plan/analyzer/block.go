@@ -36,6 +36,7 @@ type block struct {
 	callIndex  map[uint64][]int // by the hash of the arguments
 	windows    []*plan.Window
 	generators []*plan.Generate
+	subqueries []listedSubquery
 	// grouping is nil until the SELECT is known to aggregate.
 	grouping *grouping
 	// groupingPos is where grouping or grouping_id is called, if it is.
@@ -84,10 +85,10 @@ func (b *block) definition(e *plan.Expr) *plan.Expr {
 func (b *block) alias(c *ast.Column, s *scope) (e *plan.Expr, fields []string) {
 	found, fields := b.aliases.find(c.Parts)
 	switch {
-	case len(found) == 0:
+	case len(found) == 0, len(found) > 1 && s.clause == orderByClause:
 		return nil, nil
 	case s.clause == groupByClause:
-		e, fields = reference(found, fields, c)
+		e, fields = reference(found[:1], fields, c)
 		return b.definition(e), fields
 	case s.inAggregate || s.inWindow:
 		fail(sqlerr.UnsupportedFeature, c.Pos, "the alias %s cannot be used inside an aggregate or a window function", quote(c.Parts...))

@@ -1,10 +1,6 @@
 package analyzer
 
-import (
-	"slices"
-
-	"github.com/glintsql/glint/plan"
-)
+import "github.com/glintsql/glint/plan"
 
 // columnSet is a set of columns.
 type columnSet map[plan.ColumnID]bool
@@ -86,18 +82,3 @@ func substitute(e *plan.Expr, columns map[plan.ColumnID]*plan.Expr) *plan.Expr {
 }
 
 func hasSubquery(e *plan.Expr) bool { return e.Any(func(e *plan.Expr) bool { return e.Query != nil }) }
-
-// equivalent is like Equal, but also accepts the operands of a commutative operator the other way round.
-func equivalent(x, y *plan.Expr) bool {
-	if x.Kind != y.Kind || x.Type != y.Type || len(x.Args) != len(y.Args) {
-		return false
-	}
-	if x.Kind != plan.CallExpr || x.Name != y.Name || x.Seed != y.Seed {
-		return x.Equal(y)
-	}
-	if slices.EqualFunc(x.Args, y.Args, equivalent) {
-		return true
-	}
-	commutes := slices.Contains([]string{"+", "*", "=", "<=>", "&", "|", "^"}, x.Name)
-	return commutes && x.Args[0].Equal(y.Args[1]) && x.Args[1].Equal(y.Args[0])
-}

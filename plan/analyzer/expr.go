@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/glintsql/glint/plan"
@@ -15,6 +16,9 @@ import (
 
 // expr resolves an expression. If it is constant and can be evaluated, the result is a literal.
 func (a *analyzer) expr(e ast.Expr, s *scope) *plan.Expr {
+	if key := a.shadowedKey(e, s); key != nil {
+		return key
+	}
 	switch e := e.(type) {
 	case *ast.Literal:
 		return a.literal(e)
@@ -35,7 +39,7 @@ func (a *analyzer) expr(e ast.Expr, s *scope) *plan.Expr {
 	case *ast.Case:
 		return a.caseExpr(e, s)
 	case *ast.In:
-		return a.call("in", e.Pos, append([]*plan.Expr{a.expr(e.Value, s)}, a.exprs(e.List, s)...)...)
+		return a.call("in", e.Pos, append([]*plan.Expr{a.expr(e.Value, s)}, a.starredExprs(e.List, s)...)...)
 	case *ast.Subquery:
 		return a.subquery(e, s)
 	case *ast.Subscript:
@@ -56,6 +60,19 @@ func (a *analyzer) exprs(list []ast.Expr, s *scope) []*plan.Expr {
 	exprs := make([]*plan.Expr, len(list))
 	for i, e := range list {
 		exprs[i] = a.expr(e, s)
+	}
+	return exprs
+}
+
+// starredExprs is exprs for a list in which * may stand for several values.
+func (a *analyzer) starredExprs(list []ast.Expr, s *scope) []*plan.Expr {
+	exprs := make([]*plan.Expr, 0, len(list))
+	for _, e := range list {
+		if star, ok := e.(*ast.Star); ok {
+			exprs = append(exprs, valuesOf(a.star(star, s))...)
+		} else {
+			exprs = append(exprs, a.expr(e, s))
+		}
 	}
 	return exprs
 }
@@ -101,6 +118,16 @@ func (a *analyzer) constant(e *plan.Expr) *vector.Vector {
 	value, err := eval.Constant(a.Context, e)
 	check(err, e.Pos)
 	return value
+}
+
+// constantIn resolves an expression where no columns are in reach. It is nil if e is not a constant.
+func (a *analyzer) constantIn(e ast.Expr, outer *scope) *vector.Vector {
+	resolved, err := attempt(func() *plan.Expr { return a.expr(e, &scope{outer: outer}) })
+	if errors.Is(err, sqlerr.UnresolvedColumn) {
+		return nil
+	}
+	check(err, e.Position())
+	return a.constant(resolved)
 }
 
 // cast inserts a cast that the rules of coercion ask for.
@@ -153,35 +180,6 @@ func requireBoolean(e *plan.Expr, otherwise sqlerr.Class, pos sqlerr.Pos) *plan.
 	return e
 }
 
-func (a *analyzer) subquery(q *ast.Subquery, s *scope) *plan.Expr {
-	if s.inLambda {
-		fail(sqlerr.UnsupportedSubqueryExpressionCategory, q.Pos, "a lambda cannot contain a subquery")
-	}
-	r := a.query(q.Query, s)
-	e := &plan.Expr{Kind: plan.ExistsSubquery, Type: types.Boolean, Pos: a.position(q.Pos)}
-	columns := r.types()
-	switch q.Kind {
-	case ast.ExistsSubquery:
-	case ast.ScalarSubquery:
-		if len(columns) != 1 {
-			fail(sqlerr.InvalidSubqueryExpression, q.Pos, "a subquery used as a value must have one column, not %d", len(columns))
-		}
-		e.Kind, e.Type = plan.ScalarSubquery, columns[0]
-	case ast.InSubquery:
-		e.Kind, e.Args = plan.InSubquery, a.exprs(q.Values, s)
-		if len(e.Args) != len(columns) {
-			fail(sqlerr.DatatypeMismatch, q.Pos, "IN has %d value(s) on its left but a subquery of %d column(s)", len(e.Args), len(columns))
-		}
-		for i, arg := range e.Args {
-			sides := []*plan.Expr{arg, plan.Null(columns[i])}
-			columns[i] = a.unify("the sides of IN", q.Pos, sides)
-			e.Args[i] = requireOrderable(sides[0], sqlerr.DatatypeMismatch, q.Pos)
-		}
-	}
-	e.Query = a.conform(r, columns, q.Pos)
-	return e
-}
-
 func requireOrderable(e *plan.Expr, otherwise sqlerr.Class, pos sqlerr.Pos) *plan.Expr {
 	if !e.Type.IsOrderable() {
 		fail(otherwise, pos, "values of type %s cannot be compared", e.Type)
@@ -196,7 +194,7 @@ func (a *analyzer) identifier(id *ast.Identifier) *ast.Column {
 
 // nameFrom returns the dotted name that a constant string spells.
 func (a *analyzer) nameFrom(e ast.Expr) []string {
-	value := a.constant(a.expr(e, &scope{}))
+	value := a.constantIn(e, nil)
 	if value == nil || value.Type() != types.String || value.IsNull(0) {
 		fail(sqlerr.NotAConstantString, e.Position(), "IDENTIFIER takes a constant string")
 	}

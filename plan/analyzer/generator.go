@@ -74,7 +74,7 @@ func (a *analyzer) tableFunction(c *ast.Call, outer *scope) *relation {
 // rangeTable analyzes range([start, ]end[, step[, partitions]]).
 func (a *analyzer) rangeTable(c *ast.Call, s *scope) *relation {
 	checkArity(c, len(c.Args), 1, 4)
-	args := []int64{0, 0, 1, 0}
+	args := []int64{0, 0, 1, 1}
 	first := 0
 	if len(c.Args) == 1 {
 		first = 1
@@ -92,6 +92,9 @@ func (a *analyzer) rangeTable(c *ast.Call, s *scope) *relation {
 			fail(sqlerr.UnexpectedInputType, arg.Position(), "the arguments of `range` cannot be NULL")
 		}
 		args[first+i] = value.Int64(0)
+	}
+	if args[3] <= 0 {
+		fail(sqlerr.FailedFunctionCall, c.Pos, "the partitions of `range` must be positive")
 	}
 	table, err := series.New(args[0], args[1], args[2])
 	check(err, c.Pos)

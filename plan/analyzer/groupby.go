@@ -19,6 +19,8 @@ type grouping struct {
 	computed []int
 	// input has the columns that the aggregate reads, which nothing above it can.
 	input columnSet
+	// shadows is set if an alias in the select list is also the name of an input column.
+	shadows bool
 	// sets, unless nil, has the keys in each grouping set; id is then the column of grouping_id.
 	sets [][]int
 	id   plan.Column
@@ -65,6 +67,7 @@ func (a *analyzer) groupBy(clause *ast.GroupBy, s *scope) {
 	default:
 		a.groupByKeys(clause, g, s)
 	}
+	g.shadows = slices.ContainsFunc(b.aliases.attrs, func(at attribute) bool { return len(s.input.named(at.Name)) > 0 })
 	b.grouping = g
 	for i := range b.items {
 		item := &b.items[i]
@@ -148,6 +151,31 @@ func (a *analyzer) addKey(b *block, g *grouping, e *plan.Expr, pos sqlerr.Pos) i
 	return i
 }
 
+// shadowedKey returns the key of GROUP BY that a part of HAVING repeats, where an alias could
+// otherwise give its names another meaning, as in SELECT n + 1 AS n ... GROUP BY n + 1 HAVING n + 1 > 5.
+func (a *analyzer) shadowedKey(e ast.Expr, s *scope) *plan.Expr {
+	if s.clause != havingClause || s.inAggregate || s.inLambda {
+		return nil
+	}
+	g := s.block.grouping
+	plain := g.shadows && len(g.computed) > 0
+	if plain {
+		ast.Walk(e, func(e ast.Expr) bool {
+			_, isSubquery := e.(*ast.Subquery)
+			plain = plain && !isSubquery
+			return plain
+		})
+	}
+	if !plain {
+		return nil
+	}
+	overInput, err := attempt(func() *plan.Expr { return a.expr(e, &scope{outer: s.outer, input: s.input}) })
+	if err != nil || overInput.Kind == plan.LiteralExpr || g.keyOf(overInput) < 0 {
+		return nil
+	}
+	return overInput
+}
+
 // overGroups restates e in terms of the aggregate's output, if the block aggregates.
 func (a *analyzer) overGroups(b *block, e *plan.Expr, ungrouped sqlerr.Class, pos sqlerr.Pos) *plan.Expr {
 	g := b.grouping
@@ -163,6 +191,13 @@ func (a *analyzer) overGroups(b *block, e *plan.Expr, ungrouped sqlerr.Class, po
 		}
 		if i := g.keyOf(e); i >= 0 {
 			return g.keys[i].Column.Ref()
+		}
+		for _, i := range g.computed {
+			if key, at := g.keys[i], findRun(e, g.keys[i].Expr); at >= 0 {
+				shorter := *e
+				shorter.Args = slices.Replace(slices.Clone(e.Args), at, at+len(key.Expr.Args), key.Column.Ref())
+				return a.overGroups(b, &shorter, ungrouped, pos)
+			}
 		}
 		if e.Kind == plan.ColumnExpr && g.input[e.ID] {
 			fail(ungrouped, cmp.Or(e.Pos, pos), "%s is neither in GROUP BY nor inside an aggregate", quote(e.Name))

@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 
@@ -99,12 +98,7 @@ func (a *analyzer) rowCount(clause string, e ast.Expr, absent int64, outer *scop
 	if e == nil {
 		return absent
 	}
-	count, err := attempt(func() *plan.Expr { return a.expr(e, &scope{outer: outer}) })
-	var value *vector.Vector
-	if !errors.Is(err, sqlerr.UnresolvedColumn) {
-		check(err, e.Position())
-		value = a.constant(count)
-	}
+	value := a.constantIn(e, outer)
 	// A parameter may be any integer, since the drivers of Go pass all of them as bigint.
 	_, isParameter := e.(*ast.Parameter)
 	if value == nil || value.IsNull(0) || value.Type() != types.Int && (!isParameter || !value.Type().IsIntegral()) || value.Int64(0) < 0 {

@@ -102,8 +102,8 @@ func (a *analyzer) lookup(c *ast.Column, s *scope, innermost bool) (e *plan.Expr
 			return b.beforeWindows(e, c), fields
 		}
 	case s.clause == orderByClause && b != nil:
-		if e, fields = b.outputs.resolve(c); e != nil {
-			return e, fields
+		if found, fields := b.outputs.find(c.Parts); len(found) == 1 {
+			return reference(found, fields, c)
 		}
 	}
 	if e, fields = s.input.resolve(c); e != nil || b == nil || !innermost {

@@ -72,10 +72,10 @@ func (a *analyzer) selectItem(item ast.Expr, s *scope) {
 			return
 		}
 	}
+	m := member{value: a.expr(item, s)}
 	if len(names) > 1 {
 		fail(sqlerr.MultiAliasWithoutGenerator, pos, "only a generator can have several names")
 	}
-	m := member{value: a.expr(item, s)}
 	if len(names) == 1 {
 		m.name = names[0]
 	} else {

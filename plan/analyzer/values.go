@@ -42,7 +42,10 @@ func (a *analyzer) cell(e *plan.Expr, t types.Type, pos sqlerr.Pos) *vector.Vect
 	if hasSubquery(e) {
 		fail(sqlerr.UnsupportedSubqueryExpressionCategory, pos, "VALUES cannot contain a subquery")
 	}
-	value := a.constant(a.cast(e, t, pos))
+	value, err := attempt(func() *vector.Vector { return a.constant(a.cast(e, t, pos)) })
+	if err != nil {
+		fail(sqlerr.InvalidInlineTable, pos, "this value cannot be computed: %w", err)
+	}
 	if value == nil {
 		fail(sqlerr.InvalidInlineTable, pos, "VALUES can only contain constants")
 	}
