@@ -1,0 +1,87 @@
+// Command bench times Glint beside DuckDB on TPC-H or TPC-DS, and checks that their rows agree.
+//
+//	go run . -suite tpch -scale 1
+//
+// DuckDB generates the data and the queries on first use. Both engines then read the same Parquet
+// files on the same number of threads, through database/sql. Both may keep the files' footers, and
+// both decode the values on every run. After one run to warm up, whose rows are compared, they take
+// turns, and the median of each is reported.
+//
+// Once the data exists, the modes without DuckDB also build with CGO_ENABLED=0, which links faster.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/pprof"
+	"time"
+)
+
+type options struct {
+	suite, scale, data, queries string
+	mode, cpuProfile            string
+	threads, runs               int
+	timeout                     time.Duration
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.suite, "suite", "tpch", "tpch or tpcds")
+	flag.StringVar(&o.scale, "scale", "1", "the scale factor")
+	flag.StringVar(&o.data, "data", "data", "the `folder` that keeps the generated data and queries")
+	flag.StringVar(&o.queries, "queries", "", "the queries to run, such as 1,3,10-12 (default all)")
+	flag.StringVar(&o.mode, "mode", "duckdb", "duckdb: Glint against DuckDB\nthreads: Glint on one thread against -threads\n"+
+		"glint: Glint alone\nexplain: print Glint's EXPLAIN ANALYZE")
+	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile to `file`; best with -mode glint")
+	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the threads of each engine")
+	flag.IntVar(&o.runs, "runs", 5, "the timed runs of each query; 0 only checks the rows")
+	flag.DurationVar(&o.timeout, "timeout", 2*time.Minute, "the longest that one run may take")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, o)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options) error {
+	if o.threads < 1 || o.runs < 0 || flag.NArg() > 0 {
+		return errors.New("-threads must be positive, -runs must not be negative, and there are no other arguments")
+	}
+	w, err := loadWorkload(ctx, o)
+	if err != nil {
+		return err
+	}
+	engines, err := openEngines(ctx, o, w.tables)
+	for _, e := range engines {
+		defer e.db.Close()
+	}
+	if err != nil {
+		return err
+	}
+	if o.cpuProfile != "" {
+		profile, err := os.Create(o.cpuProfile)
+		if err != nil {
+			return err
+		}
+		defer profile.Close()
+		if err := pprof.StartCPUProfile(profile); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	if o.mode == "explain" {
+		return explain(ctx, os.Stdout, engines[0], w.queries)
+	}
+	fmt.Printf("%s at scale %s, %d threads, median of %d runs, %s %s/%s\n",
+		o.suite, o.scale, o.threads, o.runs, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return race(ctx, os.Stdout, engines, w.queries, o.runs)
+}
