@@ -21,3 +21,19 @@ func Fixed(result types.Type, traits Traits, kernel func() Kernel, required int,
 		return s, err
 	}
 }
+
+// Strict refuses a call that would cast any of its first n arguments, other than a bare NULL.
+func Strict(n int, bind Binder[Scalar]) Binder[Scalar] {
+	return func(c *Call) (*Scalar, error) {
+		s, err := bind(c)
+		if err != nil {
+			return nil, err
+		}
+		for i, arg := range c.Args[:min(n, len(c.Args))] {
+			if arg.Type != s.Params[i] && arg.Type != types.Null {
+				return nil, c.Mismatch("argument %d must be %s", i+1, s.Params[i])
+			}
+		}
+		return s, nil
+	}
+}

@@ -61,3 +61,14 @@ func FillParts(f *function.Frame, source *vector.Vector, part func(s string, i i
 	}
 	return nil
 }
+
+// Builder appends the string or binary result of row i to buf.
+type Builder func(buf []byte, f *function.Frame, i int) ([]byte, error)
+
+// Build makes a kernel of a builder that keeps no state.
+func Build(row Builder) func() function.Kernel { return function.Stateless(row.Kernel) }
+
+// Kernel builds each row of f.
+func (b Builder) Kernel(f *function.Frame) error {
+	return function.FillBytes(f, func(buf []byte, i int) ([]byte, error) { return b(buf, f, i) })
+}

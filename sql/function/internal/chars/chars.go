@@ -6,6 +6,7 @@ package chars
 
 import (
 	"encoding/binary"
+	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -99,4 +100,24 @@ func AppendValid(dst []byte, s string) []byte {
 		dst, s = utf8.AppendRune(dst, r), s[size:]
 	}
 	return dst
+}
+
+// CountUTF16 returns the length of s in UTF-16 code units, which is how Java's patterns and formats count.
+func CountUTF16(s string) int {
+	n := 0
+	for _, r := range s {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// SkipUTF16 is Skip for n UTF-16 code units. It never splits a character.
+func SkipUTF16(s string, n int) int {
+	for at, r := range s {
+		if n <= 0 {
+			return at
+		}
+		n -= utf16.RuneLen(r)
+	}
+	return len(s)
 }

@@ -46,6 +46,9 @@ func bindLike(ignoreCase bool) function.Binder[function.Scalar] {
 			// A faulty pattern is left to fail on the first row that needs it.
 			if g, err := compile(text.Text(0)); err == nil {
 				s.New, s.Total = function.Stateless(g.kernel), true
+				if c.Args[0].Const == nil {
+					s.OmitConstants(c)
+				}
 			}
 		}
 		if ignoreCase {

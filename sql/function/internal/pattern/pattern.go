@@ -8,4 +8,4 @@ import (
 )
 
 // Family is the pattern functions.
-var Family = function.Family{Name: "Pattern", Functions: slices.Concat(likeFunctions)}
+var Family = function.Family{Name: "Pattern", Functions: slices.Concat(likeFunctions, regexpFunctions, splitFunctions)}

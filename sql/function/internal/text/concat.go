@@ -42,7 +42,7 @@ func bindConcat(c *function.Call) (*function.Scalar, error) {
 	t, kernel := textType(c.Args), newConcatText
 	if slices.ContainsFunc(c.Args, isArray) {
 		var ok bool
-		if t, ok = types.Common(c.Types()...); !ok {
+		if t, ok = types.Common(c.Types()...); !ok || slices.Contains(c.Types(), types.Null) {
 			return nil, c.Mismatch("the arguments must all be arrays with a common type of element, or none be an array")
 		}
 		kernel = function.Stateless(concatArrays)
@@ -50,14 +50,12 @@ func bindConcat(c *function.Call) (*function.Scalar, error) {
 	return function.Fixed(t, total, kernel, 0, slices.Repeat([]types.Type{t}, len(c.Args))...)(c)
 }
 
-// newConcatText lays the rows out first, and then copies one argument at a time into place.
 func newConcatText() function.Kernel {
 	var heap []byte
 	return func(f *function.Frame) error {
 		out, size := f.Out.Spans(), int64(0)
 		for _, arg := range f.Args {
-			for i, s := range arg.Spans() {
-				out[i].Len += s.Len
+			for _, s := range arg.Spans() {
 				size += int64(s.Len)
 			}
 		}
@@ -67,12 +65,16 @@ func newConcatText() function.Kernel {
 		heap = slices.Grow(heap[:0], int(size)+shortCopy)[:int(size)+shortCopy]
 		at := uint32(0)
 		for i := range out {
-			out[i].Start = at
+			start := at
 			for _, arg := range f.Args {
 				s := arg.Spans()[i]
 				copyShort(heap[at:], arg.Heap()[s.Start:], s.Len)
 				at += s.Len
 			}
+			if err := chars.CheckSize(int64(at - start)); err != nil && !f.Skip(i) {
+				return err
+			}
+			out[i] = vector.Span{Start: start, Len: at - start}
 		}
 		f.Out.BorrowHeap(heap[:size])
 		return nil
@@ -91,19 +93,13 @@ func copyShort(dst, src []byte, n uint32) {
 }
 
 func concatArrays(f *function.Frame) error {
-	elements, out := f.Out.Elements(), f.Out.Spans()
-	for i := range out {
-		if f.Skip(i) {
-			continue
-		}
-		start := elements.Len()
+	return function.FillLists(f, func(elements *vector.Vector, i int) error {
 		for _, arg := range f.Args {
 			s := arg.Spans()[i]
 			elements.AppendRange(arg.Elements(), int(s.Start), int(s.End()))
 		}
-		out[i] = vector.Span{Start: uint32(start), Len: uint32(elements.Len() - start)}
-	}
-	return nil
+		return nil
+	})
 }
 
 func bindConcatWith(c *function.Call) (*function.Scalar, error) {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/chars"
 	"github.com/glintsql/glint/sql/types"
 )
 
 // Family is the string functions.
 var Family = function.Family{Name: "String", Functions: slices.Concat(
-	measureFunctions, caseFunctions, substringFunctions, trimFunctions, concatFunctions,
+	measureFunctions, caseFunctions, substringFunctions, trimFunctions, concatFunctions, searchFunctions,
+	padFunctions, replaceFunctions, wordFunctions, charsetFunctions, base64Functions, formatFunctions,
 )}
 
 var total = function.Traits{Total: true}
@@ -28,4 +30,9 @@ func textType(args []function.Arg) types.Type {
 		return types.String
 	}
 	return types.Binary
+}
+
+// builder binds a function whose string result is built a row at a time.
+func builder(traits function.Traits, row chars.Builder, required int, params ...types.Type) function.Binder[function.Scalar] {
+	return function.Fixed(types.String, traits, chars.Build(row), required, params...)
 }
