@@ -2,8 +2,10 @@ package number
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/glintsql/glint/sql/decimal"
+	"github.com/glintsql/glint/sql/types"
 )
 
 // AppendBigDecimal appends a decimal as Java's BigDecimal prints it: like a cast to a string, but
@@ -14,4 +16,14 @@ func AppendBigDecimal(buf []byte, x decimal.Int128, scale int) []byte {
 		return x.Append(buf, scale)
 	}
 	return strconv.AppendInt(append(x.Append(buf, x.Digits()-1), 'E'), int64(exponent), 10)
+}
+
+// DecimalType returns the narrowest decimal type that holds a number with no exponent, if one does.
+func DecimalType(text string) (types.Type, bool) {
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
+	precision := max(1, len(strings.TrimLeft(whole, "0"))+len(fraction))
+	if digits := whole + fraction; digits == "" || strings.Trim(digits, "0123456789") != "" || precision > types.MaxPrecision {
+		return types.Type{}, false
+	}
+	return types.Decimal(precision, len(fraction)), true
 }

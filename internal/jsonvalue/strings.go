@@ -1,0 +1,113 @@
+package jsonvalue
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// The characters that have short escapes, and the letters of those.
+const (
+	shortEscaped = "\"\\\b\f\n\r\t/"
+	shortEscapes = `"\bfnrt/`
+)
+
+// quoted reads the string whose opening quote comes next.
+func (s *Scanner) quoted(token Token) Token {
+	input, quote := s.input, s.input[s.at]
+	s.escaped = false
+	for at := s.at + 1; at < len(input); at++ {
+		switch b := input[at]; {
+		case b > '\'' && b != '\\':
+		case b == quote:
+			s.text, s.at = input[s.at+1:at], at+1
+			return token
+		case b == '\\':
+			if at++; !s.isEscape(input[at:]) {
+				return s.fail("a string has a malformed escape")
+			}
+			s.escaped = true
+		case b < ' ' && !s.ControlChars:
+			return s.fail("a string has an unescaped control character")
+		}
+	}
+	return s.fail("a string is not closed")
+}
+
+func (s *Scanner) isEscape(rest string) bool {
+	if strings.HasPrefix(rest, "u") {
+		return codeUnit(rest[1:]) >= 0
+	}
+	return rest != "" && (s.AnyEscape || s.isQuote(rest[0]) || strings.IndexByte(shortEscapes, rest[0]) >= 0)
+}
+
+// codeUnit reads four hexadecimal digits, or returns -1.
+func codeUnit(s string) rune {
+	n, err := strconv.ParseUint(s[:min(4, len(s))], 16, 16)
+	if err != nil || len(s) < 4 {
+		return -1
+	}
+	return rune(n)
+}
+
+// Text returns the current name or string without its escapes, or the current number or keyword as it
+// is written. It is valid until the next call.
+func (s *Scanner) Text() string {
+	if !s.escaped {
+		return s.text
+	}
+	s.plain = s.plain[:0]
+	for rest := s.text; ; {
+		before, after, found := strings.Cut(rest, `\`)
+		if s.plain = append(s.plain, before...); !found {
+			return view(s.plain)
+		}
+		s.plain, rest = appendEscaped(s.plain, after)
+	}
+}
+
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// appendEscaped appends the character whose escape, after the backslash, starts s.
+func appendEscaped(buf []byte, s string) (_ []byte, rest string) {
+	if at := strings.IndexByte(shortEscapes, s[0]); at >= 0 {
+		return append(buf, shortEscaped[at]), s[1:]
+	}
+	if s[0] != 'u' {
+		return append(buf, s[0]), s[1:]
+	}
+	r, rest := codeUnit(s[1:]), s[5:]
+	if low, found := strings.CutPrefix(rest, `\u`); found {
+		if pair := utf16.DecodeRune(r, codeUnit(low)); pair != utf8.RuneError {
+			r, rest = pair, low[4:]
+		}
+	}
+	return utf8.AppendRune(buf, r), rest
+}
+
+// appendQuoted appends s as a JSON string in which the characters past limit are escaped.
+func appendQuoted(buf []byte, s string, limit rune) []byte {
+	buf = append(buf, '"')
+	done := 0
+	for at, r := range s {
+		if r >= ' ' && r != '"' && r != '\\' && r <= limit && r != utf8.RuneError {
+			continue
+		}
+		_, size := utf8.DecodeRuneInString(s[at:])
+		buf, done = append(buf, s[done:at]...), at+size
+		switch short := strings.IndexRune(shortEscaped, r); {
+		case short >= 0:
+			buf = append(buf, '\\', shortEscapes[short])
+		case r >= ' ' && r <= limit:
+			buf = utf8.AppendRune(buf, r)
+		default:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				buf = fmt.Appendf(buf, `\u%04X`, unit)
+			}
+		}
+	}
+	return append(append(buf, s[done:]...), '"')
+}
