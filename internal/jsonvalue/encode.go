@@ -75,7 +75,9 @@ func (e *Encoder) newWriter(t types.Type) (writer, error) {
 	}
 }
 
-func writeInteger(buf []byte, v *vector.Vector, i int) []byte { return strconv.AppendInt(buf, v.Int64(i), 10) }
+func writeInteger(buf []byte, v *vector.Vector, i int) []byte {
+	return strconv.AppendInt(buf, v.Int64(i), 10)
+}
 
 func (e *Encoder) writeScalar(buf []byte, v *vector.Vector, i int) []byte {
 	switch v.Type() {

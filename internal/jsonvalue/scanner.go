@@ -57,7 +57,9 @@ type Scanner struct {
 }
 
 // Reset starts on a new text.
-func (s *Scanner) Reset(text string) { *s = Scanner{Syntax: s.Syntax, input: text, open: s.open[:0], plain: s.plain} }
+func (s *Scanner) Reset(text string) {
+	*s = Scanner{Syntax: s.Syntax, input: text, open: s.open[:0], plain: s.plain}
+}
 
 // Token returns the current token.
 func (s *Scanner) Token() Token { return s.token }

@@ -35,7 +35,7 @@ func (a *analyzer) functionCall(c *ast.Call, s *scope) *plan.Expr {
 	switch {
 	case isTimeWindow(f.Name):
 		return a.timeWindowCall(c, s)
-	case f.Scalar != nil:
+	case f.Scalar != nil && (f.Name != "decode" || len(c.Args) <= 2):
 		return a.scalarCall(f, c, s)
 	case f.Macro != nil:
 		return a.callMacro(f.Macro, c, s)
@@ -149,6 +149,10 @@ func (a *analyzer) syntaxCall(f *function.Function, c *ast.Call, s *scope) *plan
 		return a.coalesce(args(1, function.Variadic), c.Pos)
 	case "if":
 		return a.ifExpr(args(3, 3), c.Pos)
+	case "decode":
+		return a.decode(args(3, function.Variadic), c.Pos)
+	case "typeof":
+		return text(args(1, 1)[0].Type.String())
 	case "between":
 		return a.between(args(3, 3), c.Pos)
 	case "and", "or":

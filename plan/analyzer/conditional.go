@@ -60,6 +60,21 @@ func (a *analyzer) ifExpr(args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
 	return a.choose(args[:1], args[1:], pos)
 }
 
+// decode is the form of that function which is a CASE where NULL equals NULL.
+func (a *analyzer) decode(args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
+	return a.let(args[0], pos, func(operand *plan.Expr) *plan.Expr {
+		var conditions, values []*plan.Expr
+		rest := args[1:]
+		for ; len(rest) >= 2; rest = rest[2:] {
+			conditions, values = append(conditions, a.call("<=>", pos, operand, rest[0])), append(values, rest[1])
+		}
+		if len(rest) == 0 {
+			rest = []*plan.Expr{plan.Null(types.String)}
+		}
+		return a.choose(conditions, append(values, rest[0]), pos)
+	})
+}
+
 func (a *analyzer) coalesce(args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
 	return a.fold(&plan.Expr{Kind: plan.CoalesceExpr, Type: a.unify("the arguments of `coalesce`", pos, args), Args: args})
 }

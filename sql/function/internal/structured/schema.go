@@ -70,7 +70,9 @@ func spell(t types.Type) string {
 }
 
 func quoteIfNeeded(name string) string {
-	foreign := func(r rune) bool { return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	foreign := func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
 	if name == "" || name[0]-'0' <= 9 || strings.ContainsFunc(name, foreign) {
 		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 	}
