@@ -30,6 +30,10 @@ func (r *runner) run(ctx context.Context, input io.Reader) error {
 		prompts = r.stderr
 		fmt.Fprintln(prompts, "End each statement with a semicolon. Ctrl-C cancels a query, and Ctrl-D leaves.")
 		defer fmt.Fprintln(prompts)
+		// At the prompt Ctrl-C only drops the line, which the terminal does by itself.
+		interrupts := make(chan os.Signal, 1)
+		signal.Notify(interrupts, os.Interrupt)
+		defer signal.Stop(interrupts)
 	}
 	var outcome error
 	script := newScript(input, prompts)

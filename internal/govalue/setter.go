@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -103,7 +104,8 @@ func (p planner) scalar(from types.Type, to reflect.Type) (setter, error) {
 		get, err := integers(p.context, from)
 		return storing(get, storeInt), err
 	case zero.CanUint() && whole:
-		get, err := integers(p.context, from)
+		get, err := casting(p.context, from, types.Decimal(types.MaxPrecision, 0),
+			func(v *vector.Vector, row int) (decimal.Int128, error) { return v.Decimal(row), nil })
 		return storing(get, storeUint), err
 	case zero.CanFloat() && from.IsNumeric():
 		get, err := floats(p.context, from)
@@ -138,11 +140,11 @@ func storeInt(dst reflect.Value, n int64) error {
 	return nil
 }
 
-func storeUint(dst reflect.Value, n int64) error {
-	if n < 0 || dst.OverflowUint(uint64(n)) {
-		return sqlerr.CastOverflow.New("%d does not fit a Go %s", n, dst.Type())
+func storeUint(dst reflect.Value, n decimal.Int128) error {
+	if n.Hi != 0 || dst.OverflowUint(n.Lo) {
+		return sqlerr.CastOverflow.New("a value is negative or too large for a Go %s", dst.Type())
 	}
-	dst.SetUint(uint64(n))
+	dst.SetUint(n.Lo)
 	return nil
 }
 
