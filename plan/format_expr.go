@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"math/big"
 	"strconv"
 	"strings"
 	"time"
@@ -143,7 +142,7 @@ func literalText(v *vector.Vector, i int) string {
 	case types.BooleanKind:
 		return strconv.FormatBool(vector.Values[bool](v)[i])
 	case types.DecimalKind:
-		return decimalText(v, i)
+		return v.Decimal(i).Text(t.Scale())
 	case types.FloatKind:
 		return fmt.Sprint(vector.Values[float32](v)[i], "F")
 	case types.DoubleKind:
@@ -174,15 +173,6 @@ func literalText(v *vector.Vector, i int) string {
 	default:
 		return strconv.FormatInt(v.Int64(i), 10)
 	}
-}
-
-func decimalText(v *vector.Vector, i int) string {
-	scale := v.Type().Scale()
-	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
-	x := v.Decimal(i)
-	unscaled := new(big.Int).Lsh(big.NewInt(x.Hi), 64)
-	unscaled.Add(unscaled, new(big.Int).SetUint64(x.Lo))
-	return new(big.Rat).SetFrac(unscaled, unit).FloatString(scale)
 }
 
 // abridged lists the first of n items, and counts the rest.

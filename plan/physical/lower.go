@@ -46,6 +46,7 @@ func (p *planner) lowerKind(n plan.Node, needed need) *Node {
 	case *plan.Union:
 		return p.union(n)
 	case *plan.With:
+		p.estimator.Define(n.ID, n.Definition)
 		definition := p.lower(n.Definition, needOf(n.Definition.Output()))
 		p.shared[n.ID] = p.stage(&Collect{everything}, definition, definition.Output)
 		return p.lower(n.Body, needed)

@@ -14,7 +14,7 @@ import (
 // The families.
 var (
 	Comparison = function.Family{Name: "Comparison", Functions: slices.Concat(comparisons, predicates, extremes)}
-	Arithmetic = function.Family{Name: "Arithmetic", Functions: slices.Concat(binaryArithmetic, unaryArithmetic)}
+	Arithmetic = function.Family{Name: "Arithmetic", Functions: slices.Concat(binaryArithmetic, unaryArithmetic, means)}
 	Bitwise    = function.Family{Name: "Bitwise", Functions: bitwiseFunctions}
 )
 

@@ -1,0 +1,61 @@
+package optimizer
+
+import (
+	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/plan/stats"
+)
+
+// maxCopiedNodes is the most nodes that the copies of one definition may have together.
+const maxCopiedNodes = 400
+
+// inlineDefinitions gives each reader its own copy of a definition, which filters can then enter, unless
+// storing the result once is cheaper.
+func inlineDefinitions(o *optimizer) {
+	if len(o.definitions) == 0 {
+		return
+	}
+	readers := map[*definition]int{}
+	o.walk(func(n plan.Node) { readers[o.definitionOf(n)]++ })
+	inlined := map[*definition]bool{}
+	inline := func(n plan.Node) plan.Node {
+		if d := o.definitionOf(n); inlined[d] {
+			return o.copyFor(n.(*plan.Shared), d.plan)
+		}
+		return n
+	}
+	for _, d := range o.ordered() {
+		d.plan = bottomUp(d.plan, inline)
+		inlined[d] = !d.subquery && (readers[d] == 1 || o.isCheaperCopied(d, readers[d]))
+	}
+	o.body = bottomUp(o.body, inline)
+}
+
+func (o *optimizer) isCheaperCopied(d *definition, readers int) bool {
+	nodes := 0
+	plan.Walk(d.plan, func(plan.Node) { nodes++ })
+	if d.pinned || nodes*readers > maxCopiedNodes || hasNode(d.plan, isVolatileNode) || hasNode(d.plan, is[*plan.Recursive]) {
+		return false
+	}
+	e := o.estimator()
+	return work(e, d.plan)*float64(readers-1) <= e.Rows(d.plan)*float64(readers+1) || !hasNode(d.plan, holdsRows)
+}
+
+// holdsRows reports whether n does more than to stream rows through.
+func holdsRows(n plan.Node) bool {
+	return is[*plan.Join](n) || is[*plan.Aggregate](n) || is[*plan.Window](n) || is[*plan.Sort](n) || is[*plan.Limit](n)
+}
+
+// work measures a plan by the rows that it reads, aggregates and sorts. It leaves out what joins give,
+// which depends on an order that may not be settled yet.
+func work(e *stats.Estimator, n plan.Node) float64 {
+	rows := 0.0
+	plan.Walk(n, func(n plan.Node) {
+		switch n.(type) {
+		case *plan.Scan, *plan.Shared:
+			rows += e.Rows(n)
+		case *plan.Aggregate, *plan.Window, *plan.Sort:
+			rows += 2 * e.Rows(plan.Inputs(n)[0])
+		}
+	})
+	return rows
+}
