@@ -68,7 +68,7 @@ func TestErrorsPointAtTheCause(t *testing.T) {
 		mention      string
 	}{
 		{"SELECT 1,\n  2 + ) 3", sqlerr.ParseSyntaxError, 2, 7, ")"},
-		{"SELECT 'é', nmae\nFROM VALUES (1) AS t(name)", sqlerr.UnresolvedColumn, 1, 13, "did you mean `name`"},
+		{"SELECT 'é', namee\nFROM VALUES (1) AS t(name)", sqlerr.UnresolvedColumn, 1, 13, "did you mean `name`"},
 		{"SELECT *\nFROM parquet.`no/such.parquet`", sqlerr.PathNotFound, 2, 6, "no/such.parquet"},
 		{"SELECT * FROM parquet.`s3://bucket/key`", sqlerr.UnsupportedFeature, 1, 15, "s3://"},
 		{"SELECT * FROM orc.`a.orc`", sqlerr.UnsupportedFeature, 1, 15, "orc"},

@@ -100,7 +100,10 @@ func TestAPanicInTheCallersLoopStaysTheCallers(t *testing.T) {
 		}
 		wantGoroutines(t, idle)
 	}()
-	for range glint.Rows[int](t.Context(), df) {
+	for _, err := range glint.Rows[int](t.Context(), df) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		panic("mine")
 	}
 }

@@ -69,7 +69,7 @@ func (f *sqlFlags) run(cmd *cobra.Command) error {
 		} else if err != nil {
 			return sqlerr.FailedReadFile.New("%w", err)
 		}
-		defer file.Close()
+		defer file.Close() //nolint:errcheck // it is only read
 		input = file
 	default:
 		r.interactive = isTerminal(input)
