@@ -84,6 +84,11 @@ func gather32AVX2(dst *byte, src *byte, indexes []int32, last uint64) (done int)
 //go:noescape
 func gather64AVX2(dst *byte, src *byte, indexes []int32, last uint64) (done int)
 
+// spreadAVX2 fills whole groups of eight in dst for as long as src has eight values left.
+//
+//go:noescape
+func spreadAVX2(dst []int32, src []int32, bitmap *uint64, fill uint64) (done int, used int)
+
 // snappyTokenizeAVX2 lists the tags that start in at least one block of 32 bytes, and returns where the
 // tag after them starts. It stops early at an unusual tag: that is then the last token, and next is -1.
 //

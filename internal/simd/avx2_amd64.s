@@ -822,6 +822,45 @@ return:
 	VZEROUPPER
 	RET
 
+// func spreadAVX2(dst []int32, src []int32, bitmap *uint64, fill uint64) (done int, used int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         src_base+24(FP), DX
+	MOVQ         src_len+32(FP), BX
+	MOVQ         bitmap+48(FP), SI
+	MOVQ         fill+56(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	LEAQ         ·bitRanks+0(SB), DI
+	XORL         R8, R8
+	XORL         R9, R9
+	ANDQ         $-8, CX
+	SUBQ         $0x08, BX
+
+group:
+	CMPQ      R8, CX
+	JGE       return
+	CMPQ      R9, BX
+	JG        return
+	MOVBLZX   (SI), R10
+	VPMOVSXBD (DI)(R10*8), Y1
+	VPERMD    (DX)(R9*4), Y1, Y2
+	VPBLENDVB Y1, Y0, Y2, Y1
+	VMOVDQU   Y1, (AX)(R8*4)
+	POPCNTL   R10, R10
+	ADDQ      R10, R9
+	INCQ      SI
+	ADDQ      $0x08, R8
+	JMP       group
+
+return:
+	MOVQ R8, done+64(FP)
+	MOVQ R9, used+72(FP)
+	VZEROUPPER
+	RET
+
 // func snappyTokenizeAVX2(tokens *uint16, src *byte, blocks int) (count int, next int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·snappyTokenizeAVX2(SB), NOSPLIT, $0-40

@@ -4,7 +4,6 @@ package simd
 
 import (
 	"math"
-	"math/bits"
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
@@ -15,15 +14,27 @@ import (
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
-// setBits lists, for each byte, the positions of its set bits. The assembly reads it.
-var setBits = func() (table [256][8]uint8) {
-	for b := range table {
-		for n, rest := 0, uint8(b); rest != 0; n, rest = n+1, rest&(rest-1) {
-			table[b][n] = uint8(bits.TrailingZeros8(rest))
+// For each byte, setBits lists the positions of its set bits, and bitRanks gives each of those its
+// place in that list and the other bits -1. The assembly reads them.
+var setBits, bitRanks = func() (positions, ranks [256][8]int8) {
+	for b := range positions {
+		n := int8(0)
+		for bit := range int8(8) {
+			if ranks[b][bit] = -1; b>>bit&1 != 0 {
+				positions[b][n], ranks[b][bit] = bit, n
+				n++
+			}
 		}
 	}
-	return table
+	return positions, ranks
 }()
+
+func spreadFast(dst, src []int32, bitmap []uint64, fill int32) (done, used int) {
+	if !hasAVX2 {
+		return 0, 0
+	}
+	return spreadAVX2(dst, src, unsafe.SliceData(bitmap), uint64(fill))
+}
 
 func lastIndex[T any](s []T) uint64 { return uint64(min(len(s)-1, math.MaxInt32)) }
 

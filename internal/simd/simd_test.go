@@ -106,6 +106,22 @@ func checkGather[T Integer](t *testing.T, random *rand.Rand, n int) {
 	}
 }
 
+func TestSpread(t *testing.T) {
+	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		bitmap, want, got := generate(2, random.Uint64), slices.Repeat([]int32{-5}, n), make([]int32, n)
+		var src []int32
+		for i := range want {
+			if bitmap[i/64]>>(i%64)&1 == 1 {
+				want[i] = random.Int32()
+				src = append(src, want[i])
+			}
+		}
+		if Spread(got, src, bitmap, -5); !slices.Equal(got, want) {
+			t.Fatalf("spread %v, want %v", got, want)
+		}
+	})
+}
+
 func TestIndexesOutOfRangePanic(t *testing.T) {
 	for _, bad := range []int32{-1, 40} {
 		indexes := make([]int32, 32)

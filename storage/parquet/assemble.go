@@ -16,6 +16,7 @@ type part struct {
 	// guide is a leaf under the node. The levels of any such leaf give the node's shape.
 	guide     *nestedLeaf
 	starts    buffer[int32]
+	before    buffer[uint32] // for each entry, the elements that start before it
 	null, out *vector.Vector
 }
 
@@ -24,6 +25,9 @@ func (p *part) assemble(count int) (*vector.Vector, error) {
 	if p.node == nil {
 		p.out.Repeat(p.null, 0, count)
 		return p.out, nil
+	}
+	if p.node.leaf != nil && p.guide.values.result().Len() == count && p.node.slot.repetition == 0 {
+		return p.guide.values.result(), nil
 	}
 	starts := p.findStarts()
 	if len(starts) != count {
@@ -34,12 +38,7 @@ func (p *part) assemble(count int) (*vector.Vector, error) {
 		return p.out, nil
 	}
 	p.out.Reset(p.typ, count)
-	definitions := p.guide.defined.values()
-	for i, entry := range starts {
-		if definitions[entry] < p.node.defined {
-			p.out.SetNull(i)
-		}
-	}
+	p.markNulls(starts)
 	if p.typ.Kind() != types.StructKind {
 		return p.out, p.assembleElements(starts)
 	}
@@ -51,6 +50,17 @@ func (p *part) assemble(count int) (*vector.Vector, error) {
 		p.out.BorrowField(i, field)
 	}
 	return p.out, nil
+}
+
+func (p *part) markNulls(starts []int32) {
+	definitions, defined := p.guide.defined.values(), p.node.defined
+	if !slices.ContainsFunc(starts, func(entry int32) bool { return definitions[entry] < defined }) {
+		return
+	}
+	nulls := p.out.MutableNulls()
+	for i, entry := range starts {
+		nulls[i] = definitions[entry] < defined
+	}
 }
 
 // findStarts returns the entries of the guide at which the node's values start.
@@ -67,17 +77,14 @@ func (p *part) findStarts() []int32 {
 // assembleElements gives each array or map the elements that start before the next one does.
 func (p *part) assembleElements(starts []int32) error {
 	repetitions, definitions := p.guide.repeated.values(), p.guide.defined.values()
-	spans, slot := p.out.Spans(), p.children[0].node.slot
-	total, entry := 0, 0
-	for i := range spans {
-		first, end := total, len(repetitions)
-		if i+1 < len(starts) {
-			end = int(starts[i+1])
-		}
-		for ; entry < end; entry++ {
-			total += slot.starts(repetitions[entry], definitions[entry])
-		}
-		spans[i] = vector.Span{Start: uint32(first), Len: uint32(total - first)}
+	before, slot, total := p.before.fresh(len(repetitions)), p.children[0].node.slot, 0
+	for entry, repetition := range repetitions {
+		before[entry] = uint32(total)
+		total += slot.starts(repetition, definitions[entry])
+	}
+	spans, end := p.out.Spans(), uint32(total)
+	for i, entry := range slices.Backward(starts) {
+		spans[i], end = vector.Span{Start: before[entry], Len: end - before[entry]}, before[entry]
 	}
 	elements, err := p.children[0].assemble(total)
 	if err != nil {

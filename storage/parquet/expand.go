@@ -7,6 +7,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/storage/parquet/internal/encoding"
 )
 
@@ -60,9 +61,7 @@ func (e expander) unpackBooleans(data []byte, limit int) []byte {
 	data = data[:min(len(data), (limit+7)/8)]
 	out := e.bytes.fresh(8 * len(data))
 	for i, b := range data {
-		// Copy the byte to all eight places, keep one bit in each, and carry that to the top of its place.
-		spread := uint64(b)*0x0101_0101_0101_0101&0x8040_2010_0804_0201 + 0x7f7f_7f7f_7f7f_7f7f
-		binary.LittleEndian.PutUint64(out[8*i:], spread>>7&0x0101_0101_0101_0101)
+		simd.BitsToBytes(out[8*i:], b)
 	}
 	return out
 }
@@ -74,8 +73,8 @@ func (e expander) repeatBooleans(data []byte, limit int) ([]byte, error) {
 	}
 	e.bytes.fresh(0)
 	values := encoding.NewHybrid(runs, 1)
-	for left := values.Count(limit); left > 0; left -= levelStride {
-		part := e.ints.fresh(min(left, levelStride))
+	for left := values.Count(limit); left > 0; left -= stride {
+		part := e.ints.fresh(min(left, stride))
 		if _, err := values.Read(part); err != nil {
 			return nil, err
 		}

@@ -26,8 +26,9 @@ type pages struct {
 	// The current page has the entries from first up to end. Those before next are behind us.
 	first, next, end int64
 	loaded, coded    bool
-	repetitions      encoding.Hybrid
+	repetitions      encoding.Hybrid // only a nested leaf moves through these two
 	definitions      encoding.Hybrid
+	presence         presence
 	plain            plainValues
 	codes            codedValues
 	expander         expander
@@ -36,9 +37,7 @@ type pages struct {
 	dictionary *vector.Vector
 	entries    int
 
-	levels, ranks buffer[int32]
-	nulls         buffer[bool]
-	null, out     *vector.Vector
+	null, out *vector.Vector
 }
 
 func newPages(n *node, t types.Type, memory *arena) (*pages, error) {
@@ -55,9 +54,8 @@ func newPages(n *node, t types.Type, memory *arena) (*pages, error) {
 	}
 	return &pages{
 		node: n, typ: t, steps: steps, chunk: newChunk(memory),
-		plain: newPlainValues(n.leaf, memory), expander: newExpander(memory),
-		codes:  codedValues{all: newBuffer[int32](memory), picked: newBuffer[int32](memory)},
-		levels: newBuffer[int32](memory), ranks: newBuffer[int32](memory), nulls: newBuffer[bool](memory),
+		presence: newPresence(memory), plain: newPlainValues(n.leaf, memory), expander: newExpander(memory),
+		codes:      codedValues{all: newBuffer[int32](memory), picked: newBuffer[int32](memory)},
 		dictionary: memory.vector(t), null: vector.Null(t), out: memory.vector(t),
 	}, nil
 }
@@ -154,6 +152,9 @@ func (p *pages) load() error {
 	}
 	enc, data, err := read()
 	if err != nil {
+		return err
+	}
+	if err := p.presence.load(p.definitions, int(p.end-p.first), p.node.defined); err != nil {
 		return err
 	}
 	p.coded = enc == format.Encoding_RLE_DICTIONARY || enc == format.Encoding_PLAIN_DICTIONARY

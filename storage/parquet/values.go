@@ -9,8 +9,8 @@ import (
 	"github.com/glintsql/glint/storage/parquet/internal/encoding"
 )
 
-// sparseRatio is the number of codes for each wanted one from which picking beats unpacking them all.
-const sparseRatio = 8
+// isSparse reports whether so few of n codes are wanted that picking them beats unpacking all.
+func isSparse(picks []int32, n int) bool { return picks != nil && 12*len(picks) <= n }
 
 // plainValues steps through the values of a page that has no dictionary. Pages in the other
 // encodings are first expanded to one of the forms that it knows.
@@ -98,7 +98,7 @@ func (c *codedValues) read(n int, picks []int32, entries int) (codes []int32, er
 	case picks == nil:
 		codes = c.all.fresh(n)
 		largest, err = c.codes.Read(codes)
-	case len(picks)*sparseRatio <= n:
+	case isSparse(picks, n):
 		codes = c.picked.fresh(len(picks))
 		largest, err = c.codes.Pick(codes, n, picks)
 	default:

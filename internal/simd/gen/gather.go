@@ -55,3 +55,36 @@ func gather(name string, size int) {
 	VZEROUPPER()
 	RET()
 }
+
+// spread permutes the next eight values by a table of ranks, in which an unset bit has a negative one.
+func spread() {
+	function("spreadAVX2", "func(dst, src []int32, bitmap *uint64, fill uint64) (done, used int)",
+		"spreadAVX2 fills whole groups of eight in dst for as long as src has eight values left.")
+	dst, count, src, available := base("dst"), length("dst"), base("src"), length("src")
+	bitmap, fill, ranks := param("bitmap"), broadcast32(param("fill")), GP64()
+	LEAQ(NewDataAddr(Symbol{Name: "·bitRanks"}, 0), ranks)
+	done, used := zero(), zero()
+	ANDQ(I8(-8), count)
+	SUBQ(U8(8), available)
+
+	Label("group")
+	CMPQ(done, count)
+	JGE(LabelRef("return"))
+	CMPQ(used, available)
+	JG(LabelRef("return"))
+	mask := GP64()
+	MOVBLZX(Mem{Base: bitmap}, mask.As32())
+	rank := op(VPMOVSXBD, Mem{Base: ranks, Index: mask, Scale: 8})
+	VMOVDQU(blend(rank, fill, op(VPERMD, Mem{Base: src, Index: used, Scale: 4}, rank)), Mem{Base: dst, Index: done, Scale: 4})
+	POPCNTL(mask.As32(), mask.As32())
+	ADDQ(mask, used)
+	INCQ(bitmap)
+	ADDQ(U8(8), done)
+	JMP(LabelRef("group"))
+
+	Label("return")
+	Store(done, Return("done"))
+	Store(used, Return("used"))
+	VZEROUPPER()
+	RET()
+}

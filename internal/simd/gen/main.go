@@ -17,6 +17,7 @@ func main() {
 	arithmetic()
 	gather("gather32AVX2", 4)
 	gather("gather64AVX2", 8)
+	spread()
 	snappy()
 	Generate()
 }

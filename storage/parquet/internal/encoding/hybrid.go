@@ -116,13 +116,10 @@ func (h *Hybrid) Skip(n int) error {
 	return err
 }
 
-// SkipRepeats moves past the next n values if one run shows that they all equal x, and reports whether it did.
-func (h *Hybrid) SkipRepeats(n int, x int32) bool {
-	if h.startRun() != nil || h.packed != nil || h.repeated != x || h.left < n {
-		return false
-	}
-	h.advance(n)
-	return true
+// Repeats reports whether one run shows that the next n values all equal x.
+func (h *Hybrid) Repeats(n int, x int32) bool {
+	ahead := *h
+	return ahead.startRun() == nil && ahead.packed == nil && ahead.repeated == x && ahead.left >= n
 }
 
 // Count returns how many values are left, padding included, counting no further than limit.
