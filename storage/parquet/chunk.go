@@ -22,13 +22,19 @@ const (
 
 var errPageHeader = errors.New("a page header is damaged")
 
+// storedPage is a page that has been found, but maybe not read.
+type storedPage struct {
+	format.PageHeader
+	body int64 // the offset of what follows the header
+}
+
 // chunk steps through the pages of one column in one row group. It reads a page's body only on demand.
 type chunk struct {
-	file      io.ReaderAt
-	meta      *format.ColumnMetaData
-	body, end int64 // the offsets of the current page's body and of the chunk's end
-	header    format.PageHeader
-	thrift    thriftReader
+	file   io.ReaderAt
+	meta   *format.ColumnMetaData
+	end    int64
+	page   storedPage // the current one
+	thrift thriftReader
 
 	window   buffer[byte] // the file's bytes from windowAt on
 	windowAt int64
@@ -58,7 +64,7 @@ func (c *chunk) open(file io.ReaderAt, f *footer, group int, l *leaf) error {
 	if start < int64(len(magic)) || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > f.dataEnd-start {
 		return errors.New("the footer places it outside the file")
 	}
-	c.file, c.meta, c.body, c.end, c.header = file, meta, start, start+meta.TotalCompressedSize, format.PageHeader{}
+	c.file, c.meta, c.end, c.page = file, meta, start+meta.TotalCompressedSize, storedPage{body: start}
 	c.window.fresh(0)
 	return nil
 }
@@ -78,7 +84,7 @@ func (c *chunk) fetch(offset int64, size int) ([]byte, error) {
 
 // nextPage reads the next page's header.
 func (c *chunk) nextPage() error {
-	offset := c.body + int64(c.header.CompressedPageSize)
+	offset := c.page.body + int64(c.page.CompressedPageSize)
 	if offset == c.end {
 		return errors.New("its pages end before its rows do")
 	}
@@ -103,21 +109,21 @@ func (c *chunk) accept(header format.PageHeader, body int64) error {
 	if stored < 0 || stored > c.end-body || size < 0 || size > max(c.meta.TotalUncompressedSize, plausibleRatio*stored) {
 		return errPageHeader
 	}
-	c.header, c.body = header, body
+	c.page = storedPage{header, body}
 	return nil
 }
 
-// readPage returns the current page's body, verified and decompressed. Its first plain bytes were
+// readPage returns a page's body, verified and decompressed. Its first plain bytes were
 // never compressed, and come back apart as head. Both are valid until the next call of any method.
-func (c *chunk) readPage(plain int, compressed bool) (head, rest []byte, err error) {
-	stored, err := c.fetch(c.body, int(c.header.CompressedPageSize))
+func (c *chunk) readPage(page *storedPage, plain int, compressed bool) (head, rest []byte, err error) {
+	stored, err := c.fetch(page.body, int(page.CompressedPageSize))
 	if err != nil {
 		return nil, nil, err
 	}
-	if c.header.Crc != nil && crc32.ChecksumIEEE(stored) != uint32(*c.header.Crc) {
+	if page.Crc != nil && crc32.ChecksumIEEE(stored) != uint32(*page.Crc) {
 		return nil, nil, errors.New("a page does not match its checksum")
 	}
-	size := int(c.header.UncompressedPageSize) - plain
+	size := int(page.UncompressedPageSize) - plain
 	if plain > len(stored) || size < 0 {
 		return nil, nil, errPageHeader
 	}

@@ -14,7 +14,7 @@ import (
 
 // conversion sets every row of dst from that of src. Both are flat and have no NULLs.
 // A nil conversion stands for a change of type that leaves the bytes as they are.
-// Every conversion keeps the order of values, so that it also converts their bounds.
+// Conversions keep the order of values, and so convert their bounds too, unless a leaf says otherwise.
 type conversion func(dst, src *vector.Vector) error
 
 // step is a conversion together with the vector that it fills.
@@ -79,7 +79,7 @@ func toMicros[T int32 | int64](dst, src *vector.Vector, factor int64) error {
 func fromNanos(dst, src *vector.Vector) error {
 	out := vector.Values[int64](dst)
 	for i, x := range vector.Values[int64](src) {
-		out[i] = x/1000 + x%1000>>63
+		out[i] = floorDiv(x, 1000)
 	}
 	return nil
 }

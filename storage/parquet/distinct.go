@@ -76,9 +76,6 @@ func (t *Table) sampleColumn(column int) sample {
 // zero. It reads one page header. A fault in that is left for the scan to report.
 func (f *file) dictionarySize(l *leaf, group int) int64 {
 	meta := f.groups[group].Columns[l.index].MetaData
-	isCoded := func(e format.Encoding) bool {
-		return e == format.Encoding_RLE_DICTIONARY || e == format.Encoding_PLAIN_DICTIONARY
-	}
 	fellBack := func(s *format.PageEncodingStats) bool {
 		return s.PageType != format.PageType_DICTIONARY_PAGE && !isCoded(s.Encoding)
 	}
@@ -91,8 +88,8 @@ func (f *file) dictionarySize(l *leaf, group int) int64 {
 	}
 	defer func() { _ = handle.Close() }()
 	c := newChunk(new(arena))
-	if c.open(handle, f.footer, group, l) != nil || c.nextPage() != nil || c.header.DictionaryPageHeader == nil {
+	if c.open(handle, f.footer, group, l) != nil || c.nextPage() != nil || c.page.DictionaryPageHeader == nil {
 		return 0
 	}
-	return int64(max(c.header.DictionaryPageHeader.NumValues, 0))
+	return int64(max(c.page.DictionaryPageHeader.NumValues, 0))
 }

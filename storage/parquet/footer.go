@@ -108,6 +108,7 @@ func parseFooter(data []byte, dataEnd int64) (*footer, error) {
 	if err != nil {
 		return nil, err
 	}
+	applySparkNotes(root, meta.KeyValueMetadata)
 	f := &footer{
 		root: root, groups: meta.RowGroups, memory: int64(len(data)) * footerInflation, dataEnd: dataEnd,
 		writer: meta.GetCreatedBy(), orders: meta.ColumnOrders, stats: make([]leafStats, leaves),

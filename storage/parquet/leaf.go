@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"errors"
 	"fmt"
 
 	format "github.com/xitongsys/parquet-go/parquet"
@@ -20,6 +21,8 @@ type leaf struct {
 	typ      types.Type
 	convert  conversion // from stored to typ
 	unsigned bool
+	// unordered says that the bounds in the statistics do not hold for the converted values.
+	unordered bool
 	// refusal says why the leaf cannot be read, if so. The file's other columns still can.
 	refusal error
 }
@@ -55,7 +58,7 @@ func (l *leaf) annotate(a *format.LogicalType) {
 	is := func(physical format.Type) bool { return l.physical == physical }
 	switch {
 	case is(format.Type_INT96):
-		l.typ, l.convert = types.Timestamp, fromInt96
+		l.typ, l.convert, l.unordered = types.Timestamp, fromInt96, true
 	case a == nil:
 	case a.STRING != nil || a.ENUM != nil || a.JSON != nil:
 		l.mean(l.stored == types.Binary, types.String, nil)
@@ -68,7 +71,7 @@ func (l *leaf) annotate(a *format.LogicalType) {
 	case a.TIMESTAMP != nil:
 		l.annotateTimestamp(a.TIMESTAMP)
 	case a.TIME != nil:
-		l.refusal = fmt.Errorf("the Parquet type TIME is not supported")
+		l.refusal = errors.New("the Parquet type TIME is not supported")
 	case *a == format.LogicalType{} && l.stored == types.Binary && l.width == 2:
 		// FLOAT16 is newer than the Thrift structures, so it shows as an annotation with nothing in it.
 		l.typ, l.convert = types.Float, fromFloat16

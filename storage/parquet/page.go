@@ -34,8 +34,9 @@ type pages struct {
 	expander         expander
 
 	// dictionary has the chunk's entries, of which there are -1 until it is loaded, and maybe a NULL.
-	dictionary *vector.Vector
-	entries    int
+	dictionary     *vector.Vector
+	entries        int
+	dictionaryPage storedPage
 
 	null, out *vector.Vector
 }
@@ -66,7 +67,7 @@ func mismatchError(n *node, t types.Type) error {
 
 // open moves to before the leaf's first page in a row group.
 func (p *pages) open(file io.ReaderAt, f *footer, group int) error {
-	p.first, p.next, p.end, p.loaded, p.entries = 0, 0, 0, false, -1
+	p.first, p.next, p.end, p.loaded, p.entries, p.dictionaryPage = 0, 0, 0, false, -1, storedPage{}
 	if err := p.chunk.open(file, f, group, p.node.leaf); err != nil {
 		return err
 	}
@@ -83,15 +84,13 @@ func (p *pages) reach(entry int64) error {
 			return err
 		}
 		var count int32
-		switch h := &p.chunk.header; {
+		switch h := &p.chunk.page; {
 		case h.Type == format.PageType_DATA_PAGE && h.DataPageHeader != nil:
 			count = h.DataPageHeader.NumValues
 		case h.Type == format.PageType_DATA_PAGE_V2 && h.DataPageHeaderV2 != nil:
 			count = h.DataPageHeaderV2.NumValues
-		case h.Type == format.PageType_DICTIONARY_PAGE && h.DictionaryPageHeader != nil && p.entries < 0:
-			if err := p.loadDictionary(h.DictionaryPageHeader); err != nil {
-				return err
-			}
+		case h.Type == format.PageType_DICTIONARY_PAGE && h.DictionaryPageHeader != nil && p.dictionaryPage.body == 0:
+			p.dictionaryPage = *h
 		case h.Type != format.PageType_INDEX_PAGE:
 			return errPageHeader
 		}
@@ -108,11 +107,15 @@ func (p *pages) reach(entry int64) error {
 	return err
 }
 
-func (p *pages) loadDictionary(h *format.DictionaryPageHeader) error {
+func (p *pages) loadDictionary() error {
+	h := p.dictionaryPage.DictionaryPageHeader
+	if h == nil {
+		return errors.New("its dictionary page is missing")
+	}
 	if h.NumValues < 0 || h.Encoding != format.Encoding_PLAIN && h.Encoding != format.Encoding_PLAIN_DICTIONARY {
 		return errPageHeader
 	}
-	_, data, err := p.chunk.readPage(0, true)
+	_, data, err := p.chunk.readPage(&p.dictionaryPage, 0, true)
 	if err != nil {
 		return err
 	}
@@ -146,38 +149,45 @@ func (p *pages) nullCode() int32 {
 
 // load reads the current data page and readies its decoders.
 func (p *pages) load() error {
+	var enc format.Encoding
 	read := p.readV1
-	if p.chunk.header.Type == format.PageType_DATA_PAGE_V2 {
-		read = p.readV2
+	if page := &p.chunk.page; page.Type == format.PageType_DATA_PAGE_V2 {
+		enc, read = page.DataPageHeaderV2.Encoding, p.readV2
+	} else {
+		enc = page.DataPageHeader.Encoding
 	}
-	enc, data, err := read()
+	if p.coded = isCoded(enc); p.coded && p.entries < 0 {
+		if err := p.loadDictionary(); err != nil {
+			return err
+		}
+	}
+	data, err := read()
 	if err != nil {
 		return err
 	}
 	if err := p.presence.load(p.definitions, int(p.end-p.first), p.node.defined); err != nil {
 		return err
 	}
-	p.coded = enc == format.Encoding_RLE_DICTIONARY || enc == format.Encoding_PLAIN_DICTIONARY
-	switch {
-	case !p.coded:
-		return p.expander.expand(&p.plain, enc, data, int(p.end-p.first))
-	case p.entries < 0:
-		return errors.New("its dictionary page is missing")
-	default:
+	if p.coded {
 		return p.codes.reset(data)
 	}
+	return p.expander.expand(&p.plain, enc, data, int(p.end-p.first))
 }
 
-func (p *pages) readV1() (enc format.Encoding, values []byte, err error) {
-	h := p.chunk.header.DataPageHeader
-	if _, values, err = p.chunk.readPage(0, true); err != nil {
-		return 0, nil, err
+func isCoded(e format.Encoding) bool {
+	return e == format.Encoding_RLE_DICTIONARY || e == format.Encoding_PLAIN_DICTIONARY
+}
+
+func (p *pages) readV1() (values []byte, err error) {
+	h := p.chunk.page.DataPageHeader
+	if _, values, err = p.chunk.readPage(&p.chunk.page, 0, true); err != nil {
+		return nil, err
 	}
 	if p.repetitions, values, err = cutLevels(values, h.RepetitionLevelEncoding, p.node.slot.repetition); err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	p.definitions, values, err = cutLevels(values, h.DefinitionLevelEncoding, p.node.defined)
-	return h.Encoding, values, err
+	return values, err
 }
 
 func cutLevels(data []byte, enc format.Encoding, highest int32) (levels encoding.Hybrid, rest []byte, err error) {
@@ -195,17 +205,17 @@ func newLevels(runs []byte, highest int32) encoding.Hybrid {
 	return encoding.NewHybrid(runs, bits.Len32(uint32(highest)))
 }
 
-func (p *pages) readV2() (enc format.Encoding, values []byte, err error) {
-	h := p.chunk.header.DataPageHeaderV2
+func (p *pages) readV2() (values []byte, err error) {
+	h := p.chunk.page.DataPageHeaderV2
 	repetitions, definitions := int(h.RepetitionLevelsByteLength), int(h.DefinitionLevelsByteLength)
 	if repetitions < 0 || definitions < 0 {
-		return 0, nil, errPageHeader
+		return nil, errPageHeader
 	}
-	levels, values, err := p.chunk.readPage(repetitions+definitions, h.IsCompressed)
+	levels, values, err := p.chunk.readPage(&p.chunk.page, repetitions+definitions, h.IsCompressed)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	p.repetitions = newLevels(levels[:repetitions], p.node.slot.repetition)
 	p.definitions = newLevels(levels[repetitions:], p.node.defined)
-	return h.Encoding, values, nil
+	return values, nil
 }

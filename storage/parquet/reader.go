@@ -41,6 +41,7 @@ type reader struct {
 	handle  files.Handle
 	columns []column
 
+	group      int
 	first, end int64 // the rows of the row group at which the batch starts and the split ends
 	rows       int
 }
@@ -51,8 +52,10 @@ func (t *Table) NewReader(options catalog.ReadOptions) catalog.Reader {
 }
 
 func (r *reader) Open(ctx context.Context, split catalog.Split) error {
-	r.first, r.end, r.rows = 0, 0, 0
 	f := r.table.byPath[split.Path]
+	// A later part of the same row group goes on with the dictionaries and pages that are loaded.
+	continues := f == r.file && split.Index == r.group && r.end > 0 && split.Offset >= r.end
+	r.first, r.end, r.rows = 0, 0, 0
 	if f == nil || split.Index < 0 || split.Index >= len(f.groups) || split.Offset < 0 || split.Length > f.groups[split.Index].NumRows-split.Offset {
 		return sqlerr.FailedReadFile.New("cannot read %s: it has changed since the query was planned", split.Path)
 	}
@@ -61,12 +64,12 @@ func (r *reader) Open(ctx context.Context, split catalog.Split) error {
 			return err
 		}
 	}
-	for i, c := range r.columns {
-		if err := c.open(r.handle, f.footer, split.Index); err != nil {
+	for i := 0; i < len(r.columns) && !continues; i++ {
+		if err := r.columns[i].open(r.handle, f.footer, split.Index); err != nil {
 			return r.columnError(f, i, err)
 		}
 	}
-	r.first, r.end = split.Offset, split.Offset+split.Length
+	r.group, r.first, r.end = split.Index, split.Offset, split.Offset+split.Length
 	return nil
 }
 

@@ -187,6 +187,15 @@ func findField(fields types.Schema, name string, guess int) int {
 	return fields.Index(name)
 }
 
+func (n *node) eachLeaf(visit func(*leaf)) {
+	if n.leaf != nil {
+		visit(n.leaf)
+	}
+	for _, child := range n.children {
+		child.eachLeaf(visit)
+	}
+}
+
 // firstLeaf returns a stored value under n, whose levels show where n is NULL or empty.
 func (n *node) firstLeaf() *node {
 	for n.leaf == nil {

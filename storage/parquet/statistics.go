@@ -173,7 +173,7 @@ func (f *footer) chunkStats(n *node, group *format.RowGroup) catalog.ColumnStats
 // storedBounds returns the bounds that were found in the order of the leaf's type, or nil.
 func (f *footer) storedBounds(l *leaf, stored *format.Statistics) (least, greatest []byte) {
 	switch {
-	case l.physical == format.Type_INT96, l.index < len(f.orders) && f.orders[l.index].TYPE_ORDER == nil:
+	case l.unordered, l.index < len(f.orders) && f.orders[l.index].TYPE_ORDER == nil:
 		return nil, nil
 	case l.stored == types.Binary && l.typ.Kind() == types.DecimalKind && strings.HasPrefix(f.writer, "parquet-cpp version"):
 		return nil, nil // before it became parquet-cpp-arrow, it misordered these
@@ -197,7 +197,7 @@ func (l *leaf) decodeBound(data []byte) *vector.Vector {
 		bound = vector.New(l.stored, 1)
 		copy(bound.Raw(), data)
 	}
-	if l.typ == l.stored {
+	if l.typ == l.stored && l.convert == nil {
 		return bound
 	}
 	return convertBound(bound, l.typ, l.convert)

@@ -8,11 +8,9 @@ package parquet
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/storage/files"
@@ -90,23 +88,6 @@ func openFiles(ctx context.Context, list []files.File, footers *FooterCache) ([]
 
 // Schema implements [catalog.Table].
 func (t *Table) Schema() types.Schema { return t.schema }
-
-// Splits returns one split for each row group that the statistics do not rule out. Its Index is the
-// row group's, and its Offset and Length are rows within that.
-func (t *Table) Splits(_ context.Context, predicates []catalog.Predicate) ([]catalog.Split, error) {
-	var splits []catalog.Split
-	for _, f := range t.files {
-		for i, group := range f.groups {
-			rulesOut := func(p catalog.Predicate) bool {
-				return !p.MayHold(f.groupStats(p.Column, t.schema[p.Column].Type, i), group.NumRows)
-			}
-			if group.NumRows > 0 && !slices.ContainsFunc(predicates, rulesOut) {
-				splits = append(splits, catalog.Split{Path: f.Path, Index: i, Length: group.NumRows})
-			}
-		}
-	}
-	return splits, nil
-}
 
 // readError gives err a class, unless it has one, and names the file.
 func readError(path string, err error) error {

@@ -1,0 +1,117 @@
+package parquet
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
+)
+
+// applySparkNotes heeds what Spark records in a footer about the meaning of the values that it wrote.
+func applySparkNotes(root *node, pairs []*format.KeyValue) {
+	notes := map[string]string{}
+	for _, pair := range pairs {
+		if key, ok := strings.CutPrefix(pair.Key, "org.apache.spark."); ok {
+			notes[key] = pair.GetValue()
+		}
+	}
+	markIntervals(root, notes["sql.parquet.row.metadata"])
+	version, bySpark := notes["version"]
+	if !bySpark {
+		return
+	}
+	major, _, _ := strings.Cut(version, ".")
+	number, _ := strconv.Atoi(major)
+	_, julianValues := notes["legacyDateTime"]
+	_, julianInt96 := notes["legacyINT96"]
+	root.eachLeaf(func(l *leaf) {
+		julian := julianValues
+		if l.physical == format.Type_INT96 {
+			julian = julianInt96 || strings.HasPrefix(version, "3.0.")
+		}
+		if julian || number < 3 {
+			l.leaveJulianCalendar(notes["timeZone"])
+		}
+	})
+}
+
+// markIntervals finds the columns of integers that Spark's own schema, in JSON, says are intervals.
+func markIntervals(root *node, schema string) {
+	var parsed struct {
+		Fields []struct{ Type json.RawMessage }
+	}
+	if !strings.Contains(schema, `"interval `) || json.Unmarshal([]byte(schema), &parsed) != nil || len(parsed.Fields) != len(root.children) {
+		return
+	}
+	intervals := map[string]types.Type{}
+	for first := types.Year; first <= types.Second; first++ {
+		for last := first; last <= types.Second && (first <= types.Month) == (last <= types.Month); last++ {
+			intervals[strconv.Quote(types.Interval(first, last).String())] = types.Interval(first, last)
+		}
+	}
+	for i, n := range root.children {
+		if t, ok := intervals[string(parsed.Fields[i].Type)]; ok && n.leaf != nil {
+			if _, ok := widening(n.typ, t); ok {
+				n.typ, n.leaf.typ = t, t
+			}
+		}
+	}
+	root.typ = types.Struct(root.fields()...)
+}
+
+// leaveJulianCalendar makes a leaf read as the dates and times that its writer showed. Before
+// version 3, and on request since, Spark counts days before October 1582 in the Julian calendar.
+func (l *leaf) leaveJulianCalendar(zone string) {
+	switch first := l.convert; l.typ {
+	case types.Date:
+		l.convert = func(dst, src *vector.Vector) error {
+			out := vector.Values[int32](dst)
+			for i, day := range vector.Values[int32](src) {
+				out[i] = day + int32(julianShift(int64(day)))
+			}
+			return nil
+		}
+	case types.Timestamp:
+		l.unordered = true // a leap day that only the Julian calendar has falls on the day after it
+		l.convert = func(dst, src *vector.Vector) error {
+			if first == nil {
+				copy(dst.Raw(), src.Raw())
+			} else if err := first(dst, src); err != nil {
+				return err
+			}
+			return shiftJulianInstants(vector.Values[int64](dst), zone)
+		}
+	}
+}
+
+func shiftJulianInstants(instants []int64, zone string) error {
+	const year1900 = -25_567 * microsPerDay // until then, the two calendars' libraries also differ on zones' offsets
+	for i, micros := range instants {
+		switch {
+		case micros >= year1900:
+		case zone == "" || zone == "UTC" || zone == "Etc/UTC" || zone == "GMT":
+			instants[i] += julianShift(floorDiv(micros, microsPerDay)) * microsPerDay
+		default:
+			return fmt.Errorf("timestamps before 1900 that Spark wrote in its legacy calendar and the zone %s are not supported", zone)
+		}
+	}
+	return nil
+}
+
+// julianShift returns the days to add to a day of the Julian calendar to get the Gregorian one of the same name.
+func julianShift(day int64) int64 {
+	const firstGregorianDay, marchOfYearZero = -141_427, -719_470
+	if day >= firstGregorianDay {
+		return 0
+	}
+	year := floorDiv(4*(day-marchOfYearZero)+3, 4*365+1)
+	return 2 - floorDiv(year, 100) + floorDiv(year, 400)
+}
+
+// floorDiv divides by a positive number and rounds down.
+func floorDiv(x, by int64) int64 { return x/by + x%by>>63 }
