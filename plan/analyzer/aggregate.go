@@ -15,6 +15,9 @@ var (
 	takesWithinGroup = []string{"listagg", "mode", "percentile_cont", "percentile_disc", "string_agg"}
 )
 
+// ignoresArguments lists the functions that Spark lets have arguments, to no effect.
+var ignoresArguments = []string{"dense_rank", "percent_rank", "rank"}
+
 // aggregateCall records a call in the SELECT that it aggregates over, and returns its column.
 func (a *analyzer) aggregateCall(f *function.Function, c *ast.Call, s *scope) *plan.Expr {
 	inner := s.with(func(s *scope) { s.inAggregate = true })
@@ -107,6 +110,9 @@ func (a *analyzer) boundCall(f *function.Function, c *ast.Call, s *scope) plan.A
 		if only := call.Args[0]; len(call.Args) == 1 && !c.Distinct && only.Kind == plan.LiteralExpr && !only.Value.IsNull(0) {
 			call.Args = nil
 		}
+	}
+	if slices.Contains(ignoresArguments, f.Name) {
+		call.Args = nil
 	}
 	signature := a.signature(f, c, call)
 	for i, arg := range call.Args {

@@ -124,8 +124,8 @@ func (a *analyzer) recursion(d ast.CTE, union *ast.SetOp, self *cte, s *scope) *
 	})
 }
 
-// readsRound reports whether n reads the previous round of a recursion. It fails if that is where
-// an empty round would still give rows.
+// readsRound reports whether n reads the previous round of a recursion. It fails if that is under
+// an operator that would need all the rounds at once.
 func readsRound(n plan.Node, id plan.SharedID, pos sqlerr.Pos) bool {
 	var reads []bool
 	for _, input := range plan.Inputs(n) {
@@ -137,6 +137,10 @@ func readsRound(n plan.Node, id plan.SharedID, pos sqlerr.Pos) bool {
 	case *plan.Aggregate:
 		if reads[0] && len(n.Calls) > 0 {
 			fail(sqlerr.InvalidRecursiveReference, pos, "a recursive CTE cannot aggregate its own rows")
+		}
+	case *plan.Window, *plan.Sort:
+		if reads[0] {
+			fail(sqlerr.InvalidRecursiveReference, pos, "a recursive CTE cannot sort its own rows or run a window over them")
 		}
 	case *plan.Join:
 		if reads[1] && n.Kind != plan.InnerJoin || reads[0] && n.Kind == plan.FullJoin {

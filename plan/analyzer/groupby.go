@@ -31,10 +31,14 @@ func (g *grouping) isKey(id plan.ColumnID) bool {
 	return ok
 }
 
-// keyOf returns the index of the key that e computes, or -1.
+// keyOf returns the index of the key that e computes, or -1. A constant is a key only if it is the
+// very select item that GROUP BY refers to.
 func (g *grouping) keyOf(e *plan.Expr) int {
 	if e.Kind != plan.ColumnExpr {
-		if i := slices.IndexFunc(g.computed, func(i int) bool { return equivalent(g.keys[i].Expr, e) }); i >= 0 {
+		same := func(i int) bool {
+			return g.keys[i].Expr == e || e.Kind != plan.LiteralExpr && equivalent(g.keys[i].Expr, e)
+		}
+		if i := slices.IndexFunc(g.computed, same); i >= 0 {
 			return g.computed[i]
 		}
 	} else if i, ok := g.byColumn[e.ID]; ok {
@@ -71,11 +75,7 @@ func (a *analyzer) groupBy(clause *ast.GroupBy, s *scope) {
 	b.grouping = g
 	for i := range b.items {
 		item := &b.items[i]
-		if key := g.keyOf(item.Expr); key >= 0 {
-			item.Expr = g.keys[key].Column.Ref()
-		} else {
-			item.Expr = a.overGroups(b, item.Expr, class, item.pos)
-		}
+		item.Expr = a.overGroups(b, item.Expr, class, item.pos)
 		if b.isPending(item.Column) {
 			b.pending[item.Column.ID] = item.Named
 		} else {
@@ -85,10 +85,10 @@ func (a *analyzer) groupBy(clause *ast.GroupBy, s *scope) {
 	}
 }
 
-// groupByAll makes a key of each select item that has no aggregate.
+// groupByAll makes a key of each select item that has no aggregate or window function.
 func (a *analyzer) groupByAll(b *block, g *grouping) {
 	for _, item := range b.items {
-		if !b.uses(item.Expr, fromAggregate) && !b.uses(item.Expr, fromItem) {
+		if !b.uses(item.Expr, fromAggregate) && !b.uses(item.Expr, fromWindow) && !b.uses(item.Expr, fromItem) {
 			a.addKey(b, g, item.Expr, item.pos)
 		}
 	}
@@ -170,7 +170,7 @@ func (a *analyzer) shadowedKey(e ast.Expr, s *scope) *plan.Expr {
 		return nil
 	}
 	overInput, err := attempt(func() *plan.Expr { return a.expr(e, &scope{outer: s.outer, input: s.input}) })
-	if err != nil || overInput.Kind == plan.LiteralExpr || g.keyOf(overInput) < 0 {
+	if err != nil || g.keyOf(overInput) < 0 {
 		return nil
 	}
 	return overInput
@@ -183,9 +183,6 @@ func (a *analyzer) overGroups(b *block, e *plan.Expr, ungrouped sqlerr.Class, po
 		return e
 	}
 	return replace(e, func(e *plan.Expr) *plan.Expr {
-		if e.Kind == plan.LiteralExpr { // binders rely on constants staying so
-			return e
-		}
 		if isGroupingCall(e) {
 			return a.groupingValue(b, e)
 		}

@@ -51,6 +51,8 @@ func (a *analyzer) item(base, key *plan.Expr, pos sqlerr.Pos) *plan.Expr {
 	switch {
 	case !base.Type.IsNested():
 		fail(sqlerr.InvalidExtractBaseFieldType, pos, "a value of type %s has no fields or elements", base.Type)
+	case base.Type.Kind() == types.ArrayKind && key.Type == types.String:
+		fail(sqlerr.DatatypeMismatch, pos, "the elements of %s are numbered, not named", base.Type)
 	case base.Type.Kind() == types.StructKind:
 		fail(sqlerr.InvalidExtractFieldType, pos, "a struct's field is named by a constant string")
 	}

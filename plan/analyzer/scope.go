@@ -102,7 +102,7 @@ func (a *analyzer) lookup(c *ast.Column, s *scope, innermost bool) (e *plan.Expr
 			return b.beforeWindows(e, c), fields
 		}
 	case s.clause == orderByClause && b != nil:
-		if found, fields := b.outputs.find(c.Parts); len(found) == 1 {
+		if found, fields := b.outputs.find(c.Parts); len(found) == 1 && (len(fields) == 0 || found[0].Type.IsNested()) {
 			return reference(found, fields, c)
 		}
 	}

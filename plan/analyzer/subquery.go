@@ -52,6 +52,9 @@ func (a *analyzer) planSubquery(q *ast.Subquery, s *scope) *plan.Expr {
 			fail(sqlerr.DatatypeMismatch, q.Pos, "IN has %d value(s) on its left but a subquery of %d column(s)", len(e.Args), len(columns))
 		}
 		for i, arg := range e.Args {
+			if sameShape(arg.Type, columns[i]) {
+				columns[i] = arg.Type
+			}
 			sides := []*plan.Expr{arg, plan.Null(columns[i])}
 			columns[i] = a.unify("the sides of IN", q.Pos, sides)
 			e.Args[i] = requireOrderable(sides[0], sqlerr.DatatypeMismatch, q.Pos)

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/glintsql/glint/plan"
@@ -22,7 +23,7 @@ func (a *analyzer) values(v *ast.Values, outer *scope) *relation {
 	cells := make([]*plan.Expr, len(v.Rows))
 	for column := range v.Rows[0] {
 		for i, row := range v.Rows {
-			cells[i] = a.expr(row[column], s)
+			cells[i] = a.cellExpr(row[column], s)
 		}
 		t, ok := commonWithoutParsing(cells)
 		if !ok {
@@ -36,6 +37,15 @@ func (a *analyzer) values(v *ast.Values, outer *scope) *relation {
 		n.Columns, n.Data = append(n.Columns, a.newColumn(positionalName(column), t)), append(n.Data, data)
 	}
 	return relationOf(n)
+}
+
+func (a *analyzer) cellExpr(cell ast.Expr, s *scope) *plan.Expr {
+	e, err := attempt(func() *plan.Expr { return a.expr(cell, s) })
+	if errors.Is(err, sqlerr.UnsupportedExprForOperator) {
+		fail(sqlerr.InvalidInlineTable, cell.Position(), "VALUES cannot contain an aggregate or a window function")
+	}
+	check(err, cell.Position())
+	return e
 }
 
 func (a *analyzer) cell(e *plan.Expr, t types.Type, pos sqlerr.Pos) *vector.Vector {
