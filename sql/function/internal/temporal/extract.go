@@ -55,14 +55,12 @@ func bindExtract(c *function.Call) (*function.Scalar, error) {
 	}
 	field, source := c.Args[0], c.Args[1].Type
 	switch {
-	case field.Const == nil:
-		return nil, sqlerr.NonFoldableArgument.New("the field of `%s` must be a constant", c.Name)
+	case field.Const == nil || field.Type != types.String && field.Type != types.Null:
+		return nil, sqlerr.NonFoldableArgument.New("the field of `%s` must be a constant string", c.Name)
 	case field.Const.IsNull(0):
 		return &function.Scalar{
 			Signature: signature(types.Double, c.Types()...), New: function.Stateless(func(*function.Frame) error { return nil }),
 		}, nil
-	case field.Type != types.String:
-		return nil, c.Mismatch("the field must be a string")
 	case !source.IsInterval() && !types.Coercible(source, types.Date):
 		return nil, c.Mismatch("it takes a date, a timestamp or an interval")
 	}

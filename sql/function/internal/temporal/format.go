@@ -13,7 +13,7 @@ func BindDateFormat(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return formatting(c, params, 1)
+	return formatting(c, params, 1), nil
 }
 
 func bindFromUnixtime(c *function.Call) (*function.Scalar, error) {
@@ -21,18 +21,18 @@ func bindFromUnixtime(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return formatting(c, params, datetime.MicrosPerSecond)
+	return formatting(c, params, datetime.MicrosPerSecond), nil
 }
 
 // formatting writes instants that are counted in units of size microseconds.
-func formatting(c *function.Call, params []types.Type, size int64) (*function.Scalar, error) {
-	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewFormatter)
+func formatting(c *function.Call, params []types.Type, size int64) *function.Scalar {
+	pattern := newSetting(c, 1, defaultPattern, datetime.NewFormatter)
 	return &function.Scalar{
 		Signature: signature(types.String, params...), Traits: function.Traits{Total: pattern.constant && size == 1},
 		New: func() function.Kernel {
 			return (&writer{pattern: pattern, size: size, zone: zoneOf(c, types.Timestamp)}).run
 		},
-	}, err
+	}
 }
 
 // writer is the kernel of formatting.

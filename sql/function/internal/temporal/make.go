@@ -73,8 +73,8 @@ func bindMakeTimestamp(result types.Type) function.Binder[function.Scalar] {
 		if err != nil {
 			return nil, err
 		}
-		stated, err := newSetting(c, len(fields), "UTC", loadZone)
-		return stated.scalar(c, result, signature(result, params...), makeTimestamps), err
+		stated := newSetting(c, len(fields), "UTC", loadZone)
+		return stated.scalar(c, result, signature(result, params...), makeTimestamps), nil
 	}
 }
 

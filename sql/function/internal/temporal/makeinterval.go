@@ -7,7 +7,7 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-const calendarFields = "([years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]]])"
+const calendarFields = "years[, months[, weeks[, days[, hours[, minutes[, seconds]]]]]]"
 
 var makeIntervalFunctions = []function.Function{
 	{
@@ -28,15 +28,20 @@ var makeIntervalFunctions = []function.Function{
 		}, types.Int, types.Int, types.Int, intervalSeconds),
 	},
 	{
-		Name: "make_interval", Usage: "make_interval" + calendarFields,
+		Name: "make_interval", Usage: "make_interval([" + calendarFields + "])",
 		Doc:      "The calendar interval of this length. It keeps its months, its days and its time apart, and cannot be sorted.",
 		Examples: example("make_interval(0, 14, 1, 1, 2)", "1 years 2 months 8 days 2 hours"),
 		Scalar:   bindMakeInterval,
 	},
 	{
-		Name: "try_make_interval", Usage: "try_make_interval" + calendarFields, Doc: "Like make_interval, but NULL if the result is out of range.",
+		Name: "try_make_interval", Usage: "try_make_interval(" + calendarFields + ")", Doc: "Like make_interval, but NULL if the result is out of range.",
 		Examples: example("try_make_interval(200000000)", "NULL"),
-		Scalar:   function.Try(bindMakeInterval),
+		Scalar: function.Try(func(c *function.Call) (*function.Scalar, error) {
+			if len(c.Args) == 0 {
+				return nil, c.CheckArity(1, 7)
+			}
+			return bindMakeInterval(c)
+		}),
 	},
 }
 

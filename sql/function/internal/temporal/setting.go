@@ -23,17 +23,16 @@ type setting[T any] struct {
 // maxKnownSettings bounds the loaded values that a kernel keeps.
 const maxKnownSettings = 1024
 
-// newSetting describes argument arg, or fallback if the call has no such argument. It fails for a bad constant.
-func newSetting[T any](c *function.Call, arg int, fallback string, load func(string) (T, error)) (setting[T], error) {
-	s := setting[T]{arg: arg, load: load, constant: true, text: fallback}
+// newSetting describes argument arg, or fallback if the call has no such argument. A constant that
+// does not load is treated as varying, so that it fails only when a row needs it.
+func newSetting[T any](c *function.Call, arg int, fallback string, load func(string) (T, error)) setting[T] {
+	s := setting[T]{arg: arg, load: load, constant: arg >= len(c.Args), text: fallback}
 	if v := c.Constant(arg, types.String); v != nil {
 		s.text = strings.Clone(v.Text(0))
-	} else if arg < len(c.Args) {
-		s.constant = false
-		return s, nil
+		_, err := load(s.text)
+		s.constant = err == nil
 	}
-	_, err := load(s.text)
-	return s, err
+	return s
 }
 
 // read loads the values of a batch.

@@ -83,7 +83,7 @@ func bindParse(result types.Type) function.Binder[function.Scalar] {
 		case len(params) == 2 && t.IsDatetime():
 			return converting(signature(result, t, types.String)), nil
 		case len(params) == 2:
-			return parsing(c, signature(result, params...))
+			return parsing(c, signature(result, params...)), nil
 		case t.IsDatetime() || t.IsNumeric() && result == types.Timestamp:
 			return cast.To(result)(c)
 		}
@@ -103,15 +103,15 @@ func bindUnixTimestamp(c *function.Call) (*function.Scalar, error) {
 		params[0] = t
 		return converting(signature(types.BigInt, params...)), nil
 	case t == types.String || t == types.Null:
-		return parsing(c, signature(types.BigInt, params...))
+		return parsing(c, signature(types.BigInt, params...)), nil
 	default:
 		return nil, c.Mismatch("it takes a string, a date or a timestamp")
 	}
 }
 
 // parsing reads text by a pattern. A bigint result is whole seconds.
-func parsing(c *function.Call, sig function.Signature) (*function.Scalar, error) {
-	pattern, err := newSetting(c, 1, defaultPattern, datetime.NewParser)
+func parsing(c *function.Call, sig function.Signature) *function.Scalar {
+	pattern := newSetting(c, 1, defaultPattern, datetime.NewParser)
 	return pattern.scalar(c, sig.Result, sig, func(f *function.Frame, pattern *setting[*datetime.Parser], z *datetime.Zone) error {
 		for i := range f.Rows {
 			if f.Skip(i) {
@@ -127,7 +127,7 @@ func parsing(c *function.Call, sig function.Signature) (*function.Scalar, error)
 			}
 		}
 		return nil
-	}), err
+	})
 }
 
 // parseAs returns a date, a timestamp of either kind, or a bigint of whole seconds.

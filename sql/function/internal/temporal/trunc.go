@@ -75,7 +75,7 @@ func bindTrunc(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, err := newSetting(c, 1, "", loadTruncUnit)
+	step := newSetting(c, 1, "", loadTruncUnit)
 	return total(step.scalar(c, types.TimestampNTZ, signature(types.Date, params...), func(f *function.Frame, step *setting[unit], _ *datetime.Zone) error {
 		out, dates := vector.Values[int32](f.Out), vector.Values[int32](f.Args[0])
 		eachUnit(f, step, func(u unit, from, to int) bool {
@@ -85,7 +85,7 @@ func bindTrunc(c *function.Call) (*function.Scalar, error) {
 			return u.spansDays()
 		})
 		return nil
-	})), err
+	})), nil
 }
 
 func bindDateTrunc(c *function.Call) (*function.Scalar, error) {
@@ -93,7 +93,7 @@ func bindDateTrunc(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, err := newSetting(c, 0, "", loadTruncUnit)
+	step := newSetting(c, 0, "", loadTruncUnit)
 	return total(step.scalar(c, types.Timestamp, signature(types.Timestamp, params...), func(f *function.Frame, step *setting[unit], z *datetime.Zone) error {
 		out, stamps := vector.Values[int64](f.Out), vector.Values[int64](f.Args[1])
 		eachUnit(f, step, func(u unit, from, to int) bool {
@@ -106,7 +106,7 @@ func bindDateTrunc(c *function.Call) (*function.Scalar, error) {
 			return u != unit{}
 		})
 		return nil
-	})), err
+	})), nil
 }
 
 func truncToDays(out, stamps []int64, u unit, z *datetime.Zone) {

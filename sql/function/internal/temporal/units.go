@@ -53,7 +53,7 @@ func bindTimestampAdd(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, err := newSetting(c, 0, "", func(name string) (unit, error) {
+	step := newSetting(c, 0, "", func(name string) (unit, error) {
 		if strings.EqualFold(name, "dayofyear") {
 			name = "day"
 		}
@@ -65,7 +65,7 @@ func bindTimestampAdd(c *function.Call) (*function.Scalar, error) {
 			moved, fits := step.at(i).add(stamps[i], counts[i], z)
 			return moved, unless(fits, errTimestampOverflow)
 		})
-	}), err
+	}), nil
 }
 
 // add moves an instant by count units: on the local calendar for a day or more, and otherwise by elapsed time.
@@ -85,11 +85,11 @@ func bindTimestampDiff(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	step, err := newSetting(c, 0, "", loadUnit)
+	step := newSetting(c, 0, "", loadUnit)
 	return step.scalar(c, types.Timestamp, signature(types.BigInt, params...), func(f *function.Frame, step *setting[unit], z *datetime.Zone) error {
 		starts, ends := vector.Values[int64](f.Args[1]), vector.Values[int64](f.Args[2])
 		return function.Fill(f, func(i int) (int64, error) { return step.at(i).between(z.ToLocal(starts[i]), z.ToLocal(ends[i])) })
-	}), err
+	}), nil
 }
 
 // between counts the whole units from one local time to another.

@@ -179,8 +179,10 @@ func bindSessionWindow(c *function.Call) (*function.Scalar, error) {
 	}
 	if gap := c.Args[1].Type; gap.IsInterval() {
 		params[1] = gap
+	} else if gap != types.String && gap != types.Null {
+		return nil, c.Mismatch("the gap must be a string such as '5 minutes', or an interval")
 	}
-	texts, err := newSetting(c, 1, "", func(text string) (*vector.Vector, error) {
+	texts := newSetting(c, 1, "", func(text string) (*vector.Vector, error) {
 		gap, err := datetime.ParseCalendar(text)
 		if err != nil {
 			gap = vector.Calendar{}
@@ -207,7 +209,7 @@ func bindSessionWindow(c *function.Call) (*function.Scalar, error) {
 			}
 		}
 		return nil
-	}), err
+	}), nil
 }
 
 func bindWindowTime(c *function.Call) (*function.Scalar, error) {

@@ -41,13 +41,13 @@ func bindZoneShift(shift func(*datetime.Zone, int64) int64) function.Binder[func
 		if err != nil {
 			return nil, err
 		}
-		zone, err := newSetting(c, 1, "", loadZone)
+		zone := newSetting(c, 1, "", loadZone)
 		s := zone.scalar(c, types.Timestamp, signature(types.Timestamp, params...), func(f *function.Frame, zone *setting[*datetime.Zone], _ *datetime.Zone) error {
 			stamps := vector.Values[int64](f.Args[0])
 			return function.Fill(f, func(i int) (int64, error) { return shift(zone.at(i), stamps[i]), nil })
 		})
 		s.Total = zone.constant
-		return s, err
+		return s, nil
 	}
 }
 
@@ -60,11 +60,8 @@ func bindConvertTimezone(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, err := newSetting(c, 0, "", loadZone)
-	if err != nil {
-		return nil, err
-	}
-	target, err := newSetting(c, last-1, "", loadZone)
+	first := newSetting(c, 0, "", loadZone)
+	target := newSetting(c, last-1, "", loadZone)
 	s := &function.Scalar{Signature: signature(types.TimestampNTZ, params...), New: func() function.Kernel {
 		source, target := first, target
 		if last == 1 {
@@ -79,5 +76,5 @@ func bindConvertTimezone(c *function.Call) (*function.Scalar, error) {
 		}
 	}}
 	s.Total = first.constant && target.constant
-	return s, err
+	return s, nil
 }
