@@ -15,7 +15,9 @@ import (
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 // For each byte, setBits lists the positions of its set bits, and bitRanks gives each of those its
-// place in that list and the other bits -1. The assembly reads them.
+// place in that list and the other bits -1.
+//
+//nolint:unused // the assembly reads them
 var setBits, bitRanks = func() (positions, ranks [256][8]int8) {
 	for b := range positions {
 		n := int8(0)

@@ -48,6 +48,7 @@ func edgy[T int32 | int64](random *rand.Rand) T {
 
 func TestSelectTrue(t *testing.T) {
 	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		t.Helper()
 		mask := generate(n, func() bool { return random.IntN(2) == 0 })
 		checkSelection(t, mask, func(sel []int32) []int32 { return SelectTrue(sel, mask) }, func(b bool) bool { return b })
 	})
@@ -55,6 +56,7 @@ func TestSelectTrue(t *testing.T) {
 
 func TestSelectCodes(t *testing.T) {
 	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		t.Helper()
 		table := generate(1+random.IntN(70), func() bool { return random.IntN(2) == 0 })
 		codes := generate(n, func() int32 { return random.Int32N(int32(len(table))) })
 		checkSelection(t, codes, func(sel []int32) []int32 { return SelectCodes(sel, codes, table) }, func(c int32) bool { return table[c] })
@@ -67,6 +69,7 @@ func TestSelectRange(t *testing.T) {
 }
 
 func checkRange[T int32 | int64](t *testing.T, random *rand.Rand, n int) {
+	t.Helper()
 	values, lo, hi := generate(n, func() T { return edgy[T](random) }), edgy[T](random), edgy[T](random)
 	checkSelection(t, values, func(sel []int32) []int32 { return SelectRange(sel, values, lo, hi) }, func(v T) bool { return lo <= v && v <= hi })
 }
@@ -77,6 +80,7 @@ func TestSelectBitmap(t *testing.T) {
 }
 
 func checkBitmap[T int32 | int64](t *testing.T, random *rand.Rand, n int) {
+	t.Helper()
 	values, base, bitmap := generate(n, func() T { return edgy[T](random) }), edgy[int64](random), generate(random.IntN(6), random.Uint64)
 	if random.IntN(2) == 0 {
 		base = int64(T(base))
@@ -94,6 +98,7 @@ func TestGather(t *testing.T) {
 }
 
 func checkGather[T Integer](t *testing.T, random *rand.Rand, n int) {
+	t.Helper()
 	src := generate(1+random.IntN(50), func() T { return T(random.Uint64()) })
 	indexes, dst := generate(n, func() int32 { return random.Int32N(int32(len(src))) }), make([]T, n+1)
 	Gather(dst, src, indexes)
@@ -108,6 +113,7 @@ func checkGather[T Integer](t *testing.T, random *rand.Rand, n int) {
 
 func TestSpread(t *testing.T) {
 	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		t.Helper()
 		bitmap, want, got := generate(2, random.Uint64), slices.Repeat([]int32{-5}, n), make([]int32, n)
 		var src []int32
 		for i := range want {
@@ -144,6 +150,7 @@ func TestIndexesOutOfRangePanic(t *testing.T) {
 
 func TestUnpack(t *testing.T) {
 	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		t.Helper()
 		for width := range 33 {
 			first := random.IntN(20)
 			src := generate(((first+n)*width+7)/8+random.IntN(2)*20, func() byte { return byte(random.Uint32()) })

@@ -13,6 +13,7 @@ import (
 
 // fenced returns memory that has an unreadable page on each side.
 func fenced(t *testing.T) []byte {
+	t.Helper()
 	page := os.Getpagesize()
 	memory, err := unix.Mmap(-1, 0, 256*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
 	if err == nil {

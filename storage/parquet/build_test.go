@@ -42,15 +42,16 @@ func (m *memoryFile) list() []files.File {
 	return []files.File{{Path: "made.parquet", Size: int64(len(m.data)), ModTime: m.modified, System: m}}
 }
 
-func openBytes(t testing.TB, data []byte, schema types.Schema) (*Table, error) {
-	return Open(t.Context(), (&memoryFile{data: data}).list(), nil, schema, nil)
+func openBytes(tb testing.TB, data []byte, schema types.Schema) (*Table, error) {
+	tb.Helper()
+	return Open(tb.Context(), (&memoryFile{data: data}).list(), nil, schema, nil)
 }
 
-func encodeThrift(t testing.TB, s thrift.TStruct) []byte {
-	t.Helper()
+func encodeThrift(tb testing.TB, s thrift.TStruct) []byte {
+	tb.Helper()
 	buf := thrift.NewTMemoryBuffer()
-	if err := s.Write(t.Context(), thrift.NewTCompactProtocolConf(buf, nil)); err != nil {
-		t.Fatal(err)
+	if err := s.Write(tb.Context(), thrift.NewTCompactProtocolConf(buf, nil)); err != nil {
+		tb.Fatal(err)
 	}
 	return buf.Bytes()
 }
@@ -93,7 +94,8 @@ func plainPage[T int32 | int64 | uint16 | float64](values ...T) []draftPage {
 	return []draftPage{{values: len(values), body: littleEndian(values...)}}
 }
 
-func (d draft) bytes(t testing.TB) []byte {
+func (d draft) bytes(tb testing.TB) []byte {
+	tb.Helper()
 	data := []byte(magic)
 	chunk := &format.ColumnMetaData{Type: *d.column.Type, DataPageOffset: int64(len(data)), Statistics: d.stats}
 	for _, p := range d.pages {
@@ -104,7 +106,7 @@ func (d draft) bytes(t testing.TB) []byte {
 			header.DataPageHeader = &format.DataPageHeader{NumValues: int32(p.values), Encoding: p.encoding, DefinitionLevelEncoding: format.Encoding_RLE}
 			chunk.NumValues += int64(p.values)
 		}
-		data = append(append(data, encodeThrift(t, &header)...), p.body...)
+		data = append(append(data, encodeThrift(tb, &header)...), p.body...)
 		chunk.Encodings = append(chunk.Encodings, p.encoding)
 		chunk.EncodingStats = append(chunk.EncodingStats, &format.PageEncodingStats{PageType: header.Type, Encoding: p.encoding, Count: 1})
 	}
@@ -120,15 +122,15 @@ func (d draft) bytes(t testing.TB) []byte {
 	if d.edit != nil {
 		d.edit(&meta)
 	}
-	footer := encodeThrift(t, &meta)
+	footer := encodeThrift(tb, &meta)
 	return append(binary.LittleEndian.AppendUint32(append(data, footer...), uint32(len(footer))), magic...)
 }
 
-func (d draft) open(t testing.TB, schema ...types.Field) *Table {
-	t.Helper()
-	table, err := openBytes(t, d.bytes(t), schema)
+func (d draft) open(tb testing.TB, schema ...types.Field) *Table {
+	tb.Helper()
+	table, err := openBytes(tb, d.bytes(tb), schema)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return table
 }

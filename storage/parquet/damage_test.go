@@ -83,11 +83,12 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 }
 
-func sampleBytes(t testing.TB) (contents [][]byte) {
-	for _, path := range samplePaths(t) {
+func sampleBytes(tb testing.TB) (contents [][]byte) {
+	tb.Helper()
+	for _, path := range samplePaths(tb) {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		contents = append(contents, data)
 	}

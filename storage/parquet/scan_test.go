@@ -16,43 +16,44 @@ import (
 
 const samples = "../../testdata/conformance/source/data/parquet/"
 
-func openPath(t testing.TB, path string, schema types.Schema) (*Table, error) {
-	t.Helper()
-	list, err := files.List(t.Context(), files.Local{}, path)
+func openPath(tb testing.TB, path string, schema types.Schema) (*Table, error) {
+	tb.Helper()
+	list, err := files.List(tb.Context(), files.Local{}, path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	return Open(t.Context(), list, nil, schema, nil)
+	return Open(tb.Context(), list, nil, schema, nil)
 }
 
-func mustOpen(t testing.TB, path string) *Table {
-	t.Helper()
-	table, err := openPath(t, path, nil)
+func mustOpen(tb testing.TB, path string) *Table {
+	tb.Helper()
+	table, err := openPath(tb, path, nil)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return table
 }
 
 // scan calls visit for every batch of a table, with the position of its first row.
-func scan(t testing.TB, table *Table, options catalog.ReadOptions, visit func(r catalog.Reader, first, rows int) error) error {
-	splits, err := table.Splits(t.Context(), nil)
+func scan(tb testing.TB, table *Table, options catalog.ReadOptions, visit func(r catalog.Reader, first, rows int) error) error {
+	tb.Helper()
+	splits, err := table.Splits(tb.Context(), nil)
 	if err != nil {
 		return err
 	}
 	r := table.NewReader(options)
 	defer func() {
 		if err := r.Close(); err != nil {
-			t.Error(err)
+			tb.Error(err)
 		}
 	}()
 	first := 0
 	for _, split := range splits {
-		if err := r.Open(t.Context(), split); err != nil {
+		if err := r.Open(tb.Context(), split); err != nil {
 			return err
 		}
 		for {
-			rows, err := r.Next(t.Context())
+			rows, err := r.Next(tb.Context())
 			if err != nil {
 				return err
 			}
@@ -77,13 +78,14 @@ func allColumns(table *Table) []int {
 }
 
 // readAll returns a table's columns, whole.
-func readAll(t testing.TB, table *Table) ([]*vector.Vector, error) {
+func readAll(tb testing.TB, table *Table) ([]*vector.Vector, error) {
+	tb.Helper()
 	var columns []*vector.Vector
 	for _, f := range table.Schema() {
 		columns = append(columns, vector.New(f.Type, 0))
 	}
 	options := catalog.ReadOptions{Columns: allColumns(table), BatchRows: 1000}
-	return columns, scan(t, table, options, func(r catalog.Reader, _, _ int) error {
+	return columns, scan(tb, table, options, func(r catalog.Reader, _, _ int) error {
 		for i, column := range columns {
 			values, err := r.Column(i, nil)
 			if err != nil {
@@ -95,11 +97,11 @@ func readAll(t testing.TB, table *Table) ([]*vector.Vector, error) {
 	})
 }
 
-func mustRead(t testing.TB, table *Table) []*vector.Vector {
-	t.Helper()
-	columns, err := readAll(t, table)
+func mustRead(tb testing.TB, table *Table) []*vector.Vector {
+	tb.Helper()
+	columns, err := readAll(tb, table)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return columns
 }
@@ -179,12 +181,12 @@ func checkSelections(t *testing.T, table *Table, want []*vector.Vector, random *
 	}
 }
 
-func samplePaths(t testing.TB) []string {
-	t.Helper()
+func samplePaths(tb testing.TB) []string {
+	tb.Helper()
 	top, _ := filepath.Glob(samples + "*.parquet")
 	inFolders, _ := filepath.Glob(samples + "*/*.parquet")
 	if len(top) == 0 || len(inFolders) == 0 {
-		t.Fatal("the sample files are missing")
+		tb.Fatal("the sample files are missing")
 	}
 	return slices.DeleteFunc(append(top, inFolders...), func(path string) bool { return strings.Contains(path, "cut_short") })
 }

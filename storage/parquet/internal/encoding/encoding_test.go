@@ -51,7 +51,8 @@ func TestHybrid(t *testing.T) {
 		for len(values) > 0 {
 			n := 1 + random.IntN(len(values))
 			got, want := make([]int32, n), values[:n]
-			largest, err := uint32(0), error(nil)
+			var largest uint32
+			var err error
 			if random.IntN(2) == 0 {
 				largest, err = h.Read(got)
 			} else {
