@@ -14,6 +14,9 @@ type Context struct {
 	Functions *function.Registry
 	Env       *function.Env
 	IDs       IDs
+
+	// session is the session's Env while InZone has replaced it.
+	session *function.Env
 }
 
 // FunctionArgs describes expressions to a function's binder.
@@ -56,6 +59,9 @@ func (c *Context) bind(call *function.Call, args []*Expr) (*Expr, *function.Scal
 		return nil, nil, err
 	}
 	e := &Expr{Kind: CallExpr, Type: s.Result, Name: f.Name, Traits: s.Traits}
+	if c.session != nil && c.Env.TimeZone != c.session.TimeZone {
+		e.TimeZone = c.Env.TimeZone
+	}
 	if s.Volatile {
 		e.Seed = call.Seed
 	}
@@ -118,7 +124,11 @@ func (c *Context) Rebind(call *Expr) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := f.Scalar(&function.Call{Name: call.Name, Args: FunctionArgs(call.Args), Env: c.Env, Target: call.Type, Seed: call.Seed})
+	env, err := c.envIn(call.TimeZone)
+	if err != nil {
+		return nil, err
+	}
+	s, err := f.Scalar(&function.Call{Name: call.Name, Args: FunctionArgs(call.Args), Env: env, Target: call.Type, Seed: call.Seed})
 	if err != nil {
 		return nil, sqlerr.WithPos(err, call.Pos)
 	}

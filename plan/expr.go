@@ -57,6 +57,8 @@ type Expr struct {
 	Traits function.Traits
 	Seed   int64
 	Pos    sqlerr.Pos
+	// TimeZone is set for a call that runs in another zone than the session's: see [Context.InZone].
+	TimeZone string
 }
 
 // Literal returns the one row of value as an expression.
@@ -150,7 +152,7 @@ func (e *Expr) Equal(other *Expr) bool {
 	case LiteralExpr:
 		return e.literalKey() == other.literalKey() && vector.Compare(e.Value, 0, other.Value, 0) == 0
 	case CallExpr:
-		if e.Name != other.Name {
+		if e.Name != other.Name || e.TimeZone != other.TimeZone {
 			return false
 		}
 	}

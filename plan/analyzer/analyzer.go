@@ -79,6 +79,29 @@ func (a *analyzer) countExpansion(pos sqlerr.Pos) {
 	}
 }
 
+// settings is what a view or a function keeps of the statement that created it.
+type settings struct {
+	database, timeZone string
+	positional         []*vector.Vector
+	named              map[string]*vector.Vector
+}
+
+func (a *analyzer) settings() settings {
+	return settings{a.Database, a.Context.Env.TimeZone, a.Positional, a.Named}
+}
+
+// adopt puts settings in force until restore is called.
+func (a *analyzer) adopt(s settings, pos sqlerr.Pos) (restore func()) {
+	restoreZone, err := a.Context.InZone(s.timeZone)
+	check(err, pos)
+	config := a.Config
+	a.Database, a.Positional, a.Named = s.database, s.positional, s.named
+	return func() {
+		a.Config = config
+		restoreZone()
+	}
+}
+
 // expand analyzes text that is not the statement's, so that whatever goes wrong in it points at its use.
 func expand[T any](a *analyzer, what string, use sqlerr.Pos, analyze func() T) T {
 	outer := a.site

@@ -97,7 +97,7 @@ func (a *analyzer) arguments(f *function.Function, c *ast.Call, s *scope) []memb
 	}
 	members := make([]member, 0, len(args))
 	for _, arg := range args {
-		if star, ok := arg.(*ast.Star); ok {
+		if star, ok := arg.(*ast.Star); ok && takesStar(c, star) {
 			members = append(members, a.star(star, s)...)
 		} else if lambda, ok := arg.(*ast.Lambda); ok && f.LambdaParams != nil {
 			members = append(members, member{value: a.lambda(f, lambda, members, s)})
@@ -106,6 +106,13 @@ func (a *analyzer) arguments(f *function.Function, c *ast.Call, s *scope) []memb
 		}
 	}
 	return members
+}
+
+// takesStar reports whether a call's argument may stand for several columns. Those of operators may
+// not, nor may that of count(t.*), which looks like count(*) but would skip the rows with a NULL.
+func takesStar(c *ast.Call, star *ast.Star) bool {
+	operator := isOperator(c.Name) || slices.Contains([]string{"between", "isnotnull", "isnull", "negative", "not", "positive"}, c.Name)
+	return !operator && (c.Name != "count" || len(star.Qualifier) == 0)
 }
 
 func describe(members []member) []function.Arg {

@@ -18,7 +18,7 @@ var mirrors = map[string]string{
 // It decides whether an expression repeats a key of GROUP BY.
 func equivalent(x, y *plan.Expr) bool {
 	switch {
-	case x.Kind != y.Kind || x.Type != y.Type || len(x.Args) != len(y.Args) || x.Seed != y.Seed || x.Query != y.Query:
+	case x.Kind != y.Kind || x.Type != y.Type || len(x.Args) != len(y.Args) || x.Seed != y.Seed || x.TimeZone != y.TimeZone || x.Query != y.Query:
 		return false
 	case x.Kind == plan.ColumnExpr, x.Kind == plan.LiteralExpr:
 		return x.Equal(y)

@@ -47,7 +47,7 @@ func (a *analyzer) expr(e ast.Expr, s *scope) *plan.Expr {
 	case *ast.Field:
 		return a.field(a.expr(e.Base, s), e.Name, e.Pos)
 	case *ast.Star:
-		fail(sqlerr.InvalidUsageOfStarOrRegex, e.Pos, "* belongs in a select list or among a function's arguments")
+		fail(sqlerr.InvalidUsageOfStarOrRegex, e.Pos, "* cannot stand for columns here; list them")
 	case *ast.Lambda:
 		fail(sqlerr.InvalidLambdaFunctionCall, e.Pos, "a lambda can only be an argument of a higher-order function")
 	default:

@@ -10,19 +10,20 @@ import (
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
 )
 
 // Function is a function written in SQL that [DefineFunction] has checked.
 type Function struct {
 	Definition *ast.CreateFunction
-	database   string
+	settings   settings
 }
 
 // DefineFunction checks a CREATE FUNCTION, which may replace one of config.Functions.
 func DefineFunction(ctx context.Context, config Config, create *ast.CreateFunction) (f *Function, err error) {
 	defer catch(&err)
 	a := newAnalyzer(ctx, config)
-	f = &Function{Definition: create, database: a.Database}
+	f = &Function{Definition: create, settings: a.settings()}
 	pos := create.Name.Pos
 	if _, err := a.Context.Functions.Lookup(f.name()); err == nil && !create.Replace {
 		fail(sqlerr.RoutineAlreadyExists, pos, "%s is a built-in function", quote(f.name()))
@@ -79,9 +80,9 @@ func useFunction[T any](a *analyzer, f *Function, c *ast.Call, s *scope, body fu
 		}
 		params = append(params, v)
 	}
-	database, open := a.Database, a.openFunctions
-	defer func() { a.Database, a.openFunctions = database, open }()
-	a.Database, a.openFunctions = f.database, append(open, f.name())
+	defer a.adopt(f.settings, c.Pos)()
+	defer func(open []string) { a.openFunctions = open }(a.openFunctions)
+	a.openFunctions = append(a.openFunctions, f.name())
 	return expand(a, "function "+quote(c.Name), c.Pos, func() T { return body(f, params) })
 }
 
@@ -100,6 +101,9 @@ func (a *analyzer) tableBody(f *Function, params []variable) *relation {
 	if have := len(r.columns()); have != len(d.Columns) {
 		fail(sqlerr.UserDefinedFunctions, d.Name.Pos, "the function declares %d column(s) but its query has %d", len(d.Columns), have)
 	}
-	declared := relationOf(&plan.Values{Columns: a.newColumns(d.Columns)}).types()
+	declared := make([]types.Type, len(d.Columns))
+	for i, c := range d.Columns {
+		declared[i] = c.Type
+	}
 	return relationOf(a.conform(r, declared, d.Name.Pos)).renamed(f.name(), d.Columns.Names(), d.Name.Pos)
 }

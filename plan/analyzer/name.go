@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/glintsql/glint/plan"
-	"github.com/glintsql/glint/sql"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/types"
 )
@@ -36,7 +35,7 @@ func (a *analyzer) columnName(e ast.Expr, s *scope) string {
 	case *ast.Alias, *ast.Field, *ast.Identifier:
 		return a.ownName(e)
 	case *ast.Column:
-		if found, _ := s.input.find(e.Parts); len(found) > 0 || len(e.Parts) > 1 {
+		if bareFunctions[strings.ToLower(e.Parts[0])] == "" || len(s.input.named(e.Parts[0])) > 0 {
 			return a.ownName(e)
 		}
 	case *ast.Cast:
@@ -45,24 +44,14 @@ func (a *analyzer) columnName(e ast.Expr, s *scope) string {
 				return a.ownName(c)
 			}
 		}
-	case *ast.Call:
-		if len(e.Args) == 1 && slices.Contains(castFunctions, e.Name) {
-			return a.columnName(&ast.Cast{Expr: e.Args[0], Type: a.typeNamed(e.Name)}, s)
-		}
 	}
 	p := printer{a: a, s: s}
 	p.expr(e)
 	return p.String()
 }
 
-// castFunctions are named like the casts that they stand for.
+// castFunctions are short for casts, and do not show in a name.
 var castFunctions = []string{"bigint", "binary", "boolean", "date", "decimal", "double", "float", "int", "smallint", "string", "timestamp", "tinyint"}
-
-func (a *analyzer) typeNamed(name string) types.Type {
-	t, err := sql.ParseType(name)
-	check(err, 0)
-	return t
-}
 
 // printer spells a resolved expression the way that Spark does in the names of columns.
 type printer struct {
@@ -70,6 +59,13 @@ type printer struct {
 	a            *analyzer
 	s            *scope
 	lambdaParams []string
+}
+
+func either(condition bool, then, otherwise string) string {
+	if condition {
+		return then
+	}
+	return otherwise
 }
 
 // write appends a template in which each $ stands for the next expression.
@@ -121,9 +117,9 @@ func (p *printer) expr(e ast.Expr) {
 		p.write("lambdafunction($"+strings.Repeat(", namedlambdavariable()", len(e.Params))+")", e.Body)
 		p.lambdaParams = p.lambdaParams[:len(p.lambdaParams)-len(e.Params)]
 	case *ast.Logical:
-		p.chain(map[bool]string{false: "AND", true: "OR"}[e.Or], e.Args)
+		p.chain(either(e.Or, "OR", "AND"), e.Args)
 	case *ast.Cast:
-		p.write(map[bool]string{true: "TRY_"}[e.Try]+"CAST($ AS "+strings.ToUpper(e.Type.String())+")", e.Expr)
+		p.cast(e)
 	case *ast.Case:
 		p.caseExpr(e)
 	case *ast.In:
@@ -137,6 +133,17 @@ func (p *printer) expr(e ast.Expr) {
 	case *ast.Field:
 		p.write("$."+e.Name, e.Base)
 	}
+}
+
+func (p *printer) cast(c *ast.Cast) {
+	if c.Type.IsNested() {
+		p.expr(c.Expr)
+		return
+	}
+	if c.Try {
+		p.write("TRY_")
+	}
+	p.write("CAST($ AS "+strings.ToUpper(c.Type.String())+")", c.Expr)
 }
 
 func (p *printer) constant(e *plan.Expr) {

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ var templates = map[string]string{
 var shouted = strings.Fields(`acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh cot csc degrees dense_rank e exp expm1
 	floor hypot log log10 log1p log2 percent_rank pi power radians rank rlike sec signum sin sinh sqrt tan tanh`)
 
+func isOperator(name string) bool { return strings.Trim(name, "+-*/%&|^~<=>") == "" }
+
 func (p *printer) call(c *ast.Call) {
 	template, special := templates[c.Name]
 	switch {
@@ -31,10 +34,14 @@ func (p *printer) call(c *ast.Call) {
 		p.write(c.Name)
 	case special && strings.Count(template, "$") == len(c.Args) && !c.Distinct:
 		p.write(template, c.Args...)
-	case len(c.Args) == 2 && strings.Trim(c.Name, "+-*/%&|^<=>") == "":
+	case len(c.Args) == 2 && (c.Name == "lag" || c.Name == "lead"):
+		p.write(c.Name+"($, $, NULL)", c.Args...)
+	case len(c.Args) == 3 && c.Name == "like":
+		p.write("$ LIKE $ ESCAPE '$'", c.Args...)
+	case len(c.Args) == 2 && isOperator(c.Name):
 		p.chain(c.Name, c.Args)
 	case len(c.Args) == 1 && slices.Contains(castFunctions, c.Name):
-		p.expr(&ast.Cast{Expr: c.Args[0], Type: p.a.typeNamed(c.Name)})
+		p.expr(c.Args[0])
 	default:
 		name := c.Name
 		if slices.Contains(shouted, name) {
@@ -62,14 +69,7 @@ func (p *printer) call(c *ast.Call) {
 func (p *printer) orderBy(keys []ast.SortKey) {
 	separator := "ORDER BY "
 	for _, k := range keys {
-		direction, nulls := "ASC", "LAST"
-		if k.Descending {
-			direction = "DESC"
-		}
-		if k.NullsFirst {
-			nulls = "FIRST"
-		}
-		p.write(separator+"$ "+direction+" NULLS "+nulls, k.Expr)
+		p.write(separator+"$ "+either(k.Descending, "DESC", "ASC")+" NULLS "+either(k.NullsFirst, "FIRST", "LAST"), k.Expr)
 		separator = ", "
 	}
 }
@@ -89,10 +89,18 @@ func (p *printer) over(c *ast.Call) {
 		ranks := slices.Contains([]string{"dense_rank", "ntile", "percent_rank", "rank", "row_number"}, c.Name)
 		frame = ast.Frame{Range: !ranks, End: ast.Bound{Kind: ast.CurrentRow}}
 	}
+	if c.Name == "lag" || c.Name == "lead" {
+		offset := "1"
+		if len(c.Args) > 1 {
+			offset = p.a.columnName(c.Args[1], p.s)
+		}
+		fmt.Fprintf(p, "ROWS BETWEEN %[1]s FOLLOWING AND %[1]s FOLLOWING)", either(c.Name == "lag", "-", "")+offset)
+		return
+	}
 	if w.Frame != nil {
 		frame = *w.Frame
 	}
-	p.write(map[bool]string{false: "ROWS", true: "RANGE"}[frame.Range] + " BETWEEN ")
+	p.write(either(frame.Range, "RANGE", "ROWS") + " BETWEEN ")
 	p.bound(frame.Start)
 	p.write(" AND ")
 	p.bound(frame.End)

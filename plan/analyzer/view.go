@@ -9,13 +9,12 @@ import (
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
-	"github.com/glintsql/glint/sql/vector"
 )
 
 // View is a temporary view: a table, a source, or a query that [DefineView] has checked.
 //
 // As in Spark, a query is analyzed again at each use, so it sees the present definitions of the
-// views that it names. It keeps the columns, the database and the parameters that it was created with.
+// views that it names. It keeps its columns, and the database, time zone and parameters of its creation.
 type View struct {
 	Table catalog.Table
 	// Source is opened at each use, so the view has the files and the columns that are there then.
@@ -23,11 +22,9 @@ type View struct {
 
 	query *ast.Query
 	// schema has the view's columns, and sources has their names in the query's result.
-	schema     types.Schema
-	sources    []string
-	database   string
-	positional []*vector.Vector
-	named      map[string]*vector.Vector
+	schema   types.Schema
+	sources  []string
+	settings settings
 }
 
 // Schema returns the view's columns, or nil if it has a Source.
@@ -44,7 +41,7 @@ func DefineView(ctx context.Context, config Config, create *ast.CreateView) (v *
 	a := newAnalyzer(ctx, config)
 	a.openViews = []string{strings.ToLower(create.Name.Parts[0])}
 	schema := schemaOf(a.query(create.Query, nil).columns())
-	v = &View{query: create.Query, schema: schema, sources: schema.Names(), database: a.Database, positional: a.Positional, named: a.Named}
+	v = &View{query: create.Query, schema: schema, sources: schema.Names(), settings: a.settings()}
 	if len(create.Columns) > 0 && len(create.Columns) != len(schema) {
 		fail(sqlerr.CreateViewColumnArityMismatch, create.Name.Pos, "the view names %d column(s) but its query has %d", len(create.Columns), len(schema))
 	}
@@ -74,9 +71,9 @@ func (a *analyzer) view(name string, v *View, pos sqlerr.Pos) *relation {
 		return a.scan(table, name)
 	}
 	a.countExpansion(pos)
-	config, open := a.Config, a.openViews
-	defer func() { a.Config, a.openViews = config, open }()
-	a.Database, a.Positional, a.Named, a.openViews = v.database, v.positional, v.named, append(open, name)
+	defer a.adopt(v.settings, pos)()
+	defer func(open []string) { a.openViews = open }(a.openViews)
+	a.openViews = append(a.openViews, name)
 	return expand(a, "view "+quote(name), pos, func() *relation {
 		return a.asCreated(v, a.query(v.query, nil)).renamed(name, v.schema.Names(), pos)
 	})
