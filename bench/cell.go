@@ -13,6 +13,9 @@ import (
 // floatTolerance is the relative gap allowed where a side is a double, since sums depend on their order.
 const floatTolerance = 1e-9
 
+// leastQuotientScale is the fewest digits after the point that Spark keeps of a decimal quotient.
+const leastQuotientScale = 6
+
 // cell is a value in a form that compares across engines.
 type cell struct {
 	text string
@@ -80,6 +83,9 @@ func (c cell) matches(other cell) bool {
 	size, _ := c.number.Float64()
 	allowed := 0.0
 	switch {
+	case c.decimal && other.float && c.scale > leastQuotientScale:
+		// It may be computed from a quotient that Spark has rounded, so its last digits need not be the double's.
+		allowed = max(math.Pow10(-c.scale), floatTolerance*math.Abs(size))
 	case c.decimal && other.float:
 		// A double's own error counts only where it reaches the decimal's last digit.
 		allowed = math.Pow10(-c.scale) + 1e-13*math.Abs(size)
