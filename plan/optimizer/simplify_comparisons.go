@@ -32,7 +32,7 @@ func (o *optimizer) simplifyComparison(e *plan.Expr) *plan.Expr {
 
 // keepsOrder reports whether e is a cast under which different values stay different, and in order.
 func keepsOrder(e *plan.Expr) bool {
-	if !e.IsCall("cast") {
+	if !e.IsCall("cast") || e.TimeZone != "" {
 		return false
 	}
 	from, to := e.Args[0].Type, e.Type
