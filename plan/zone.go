@@ -29,6 +29,6 @@ func (c *Context) envIn(zone string) (*function.Env, error) {
 		return nil, err
 	}
 	env := *c.Env
-	env.TimeZone, env.Location = zone, location
+	env.OuterZone, env.TimeZone, env.Location = cmp.Or(env.OuterZone, env.TimeZone), zone, location
 	return &env, nil
 }

@@ -1,23 +1,6 @@
 package datetime
 
-import (
-	"time"
-
-	"github.com/glintsql/glint/sql/types"
-)
-
-// Parse reads text as a cast to type t does, which is a date or either timestamp.
-func Parse(t types.Type, text string, z *Zone, now time.Time) (int64, bool) {
-	switch t.Kind() {
-	case types.DateKind:
-		days, ok := ParseDate(text)
-		return int64(days), ok
-	case types.TimestampKind:
-		return ParseTimestamp(text, z, now)
-	default:
-		return ParseTimestampNTZ(text)
-	}
-}
+import "time"
 
 // ParseDate reads text as a cast to a date does: [+-]yyyy[-[m]m[-[d]d]], and after a whole date
 // anything that starts with a space or a T.

@@ -10,11 +10,11 @@ import (
 	"github.com/glintsql/glint/sql/sqlerr"
 )
 
-func mustZone(t testing.TB, name string) *Zone {
-	t.Helper()
+func mustZone(tb testing.TB, name string) *Zone {
+	tb.Helper()
 	location, err := LoadZone(name)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return NewZone(location)
 }

@@ -15,7 +15,9 @@ type Env struct {
 	// TimeZone names the session's zone; Location is that zone, loaded.
 	TimeZone string
 	Location *time.Location
-	Now      time.Time
+	// OuterZone names the session's zone where that of a view or a function has taken its place.
+	OuterZone string
+	Now       time.Time
 	// Catalog, Database and User are the current ones.
 	Catalog, Database, User string
 }

@@ -1,6 +1,8 @@
 package temporal
 
 import (
+	"cmp"
+
 	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/types"
@@ -29,7 +31,7 @@ var clockFunctions = []function.Function{
 		Name: "current_timezone", Usage: "current_timezone()",
 		Doc:      "The name of the session's time zone.",
 		Examples: example("current_timezone()", "UTC"),
-		Scalar:   fromEnv(types.String, func(env *function.Env) string { return env.TimeZone }),
+		Scalar:   fromEnv(types.String, func(env *function.Env) string { return cmp.Or(env.OuterZone, env.TimeZone) }),
 	},
 }
 

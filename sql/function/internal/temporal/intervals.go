@@ -126,7 +126,8 @@ func scaling[T int32 | int64](sig function.Signature, scale func(int64, *vector.
 }
 
 func scaleExactly(amount int64, n decimal.Int128, scale int, divide bool) (int64, error) {
-	wide, ok := decimal.FromInt64(amount), false
+	wide := decimal.FromInt64(amount)
+	var ok bool
 	switch {
 	case !divide:
 		wide, ok = wide.MulShift(n, -scale)

@@ -15,11 +15,11 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-func envIn(t testing.TB, zone string) *function.Env {
-	t.Helper()
+func envIn(tb testing.TB, zone string) *function.Env {
+	tb.Helper()
 	location, err := datetime.LoadZone(zone)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return &function.Env{TimeZone: zone, Location: location, Now: time.Unix(1e9, 0)}
 }

@@ -4,40 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
-	"github.com/glintsql/glint/sql/vector"
 )
-
-// Literal returns the one value of a literal whose type t is a date, a timestamp or an interval. The
-// location is the session's, and now is when the query began.
-func Literal(t types.Type, text string, location *time.Location, now time.Time) (*vector.Vector, error) {
-	if t == types.Calendar {
-		c, err := ParseCalendar(text)
-		return vector.Of(t, c), err
-	}
-	var value int64
-	var err error
-	if t.IsInterval() {
-		value, err = ParseInterval(text, t)
-	} else {
-		value, err = datetimeLiteral(t, text, NewZone(location), now)
-	}
-	v := vector.New(t, 1)
-	v.SetInt64(0, value)
-	return v, err
-}
-
-func datetimeLiteral(t types.Type, text string, z *Zone, now time.Time) (int64, error) {
-	value, ok := Parse(t, text, z, now)
-	if !ok {
-		value, ok = Special(t, text, z, now)
-	}
-	if !ok {
-		return 0, sqlerr.InvalidTypedLiteral.New("%q is not a valid %s", text, t)
-	}
-	return value, nil
-}
 
 // Special reads "epoch", "now", "today", "tomorrow" or "yesterday" as a date or timestamp of type t.
 // Only literals and casts of constants take these words.
