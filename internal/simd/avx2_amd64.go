@@ -9,6 +9,16 @@ package simd
 //go:noescape
 func unpackAVX2(dst *int32, src *byte, groups int, width int, plan *[2][32]byte) (largest uint32)
 
+// unpackRunsAVX2 returns how many values of dst and bytes of src are left when it stops.
+//
+//go:noescape
+func unpackRunsAVX2(dst []int32, src []byte, width int, plan *[2][32]byte) (room int, rest int, largest uint32)
+
+// widenAVX2 sign-extends at least one group of eight values.
+//
+//go:noescape
+func widenAVX2(dst *int64, src *int32, groups int)
+
 // selectTrueAVX2 looks at values in whole groups of eight, of which there is at least one.
 //
 //go:noescape

@@ -7,32 +7,32 @@
 // func unpackAVX2(dst *int32, src *byte, groups int, width int, plan *[2][32]byte) (largest uint32)
 // Requires: AVX, AVX2, BMI2
 TEXT ·unpackAVX2(SB), NOSPLIT, $0-44
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         groups+16(FP), DX
-	MOVQ         width+24(FP), BX
-	MOVQ         plan+32(FP), SI
-	VMOVDQU      (SI), Y0
-	VMOVDQU      32(SI), Y1
-	MOVQ         BX, SI
-	SHRQ         $0x01, SI
-	MOVQ         $-1, DI
-	BZHIQ        BX, DI, DI
-	VMOVQ        DI, X2
+	MOVQ         width+24(FP), AX
+	MOVQ         plan+32(FP), CX
+	MOVQ         AX, DX
+	SHRQ         $0x01, DX
+	VMOVDQU      (CX), Y0
+	VMOVDQU      32(CX), Y1
+	MOVQ         $-1, CX
+	BZHIQ        AX, CX, CX
+	VMOVQ        CX, X2
 	VPBROADCASTD X2, Y2
 	VPXOR        Y3, Y3, Y3
+	MOVQ         dst+0(FP), CX
+	MOVQ         src+8(FP), BX
+	MOVQ         groups+16(FP), SI
 
 group:
-	VMOVDQU      (CX), X4
-	VINSERTI128  $0x01, (CX)(SI*1), Y4, Y4
+	VMOVDQU      (BX), X4
+	VINSERTI128  $0x01, (BX)(DX*1), Y4, Y4
 	VPSHUFB      Y0, Y4, Y4
 	VPSRLVD      Y1, Y4, Y4
 	VPAND        Y2, Y4, Y4
-	VMOVDQU      Y4, (AX)
+	VMOVDQU      Y4, (CX)
 	VPMAXUD      Y4, Y3, Y3
-	ADDQ         BX, CX
-	ADDQ         $0x20, AX
-	DECQ         DX
+	ADDQ         AX, BX
+	ADDQ         $0x20, CX
+	DECQ         SI
 	JNZ          group
 	VEXTRACTI128 $0x01, Y3, X0
 	VPMAXUD      X0, X3, X3
@@ -42,6 +42,136 @@ group:
 	VPMAXUD      X0, X3, X3
 	VMOVD        X3, AX
 	MOVL         AX, largest+40(FP)
+	VZEROUPPER
+	RET
+
+// func unpackRunsAVX2(dst []int32, src []byte, width int, plan *[2][32]byte) (room int, rest int, largest uint32)
+// Requires: AVX, AVX2, BMI2
+TEXT ·unpackRunsAVX2(SB), NOSPLIT, $0-84
+	MOVQ         width+48(FP), AX
+	MOVQ         plan+56(FP), CX
+	MOVQ         AX, DX
+	SHRQ         $0x01, DX
+	VMOVDQU      (CX), Y0
+	VMOVDQU      32(CX), Y1
+	MOVQ         $-1, CX
+	BZHIQ        AX, CX, CX
+	VMOVQ        CX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        Y3, Y3, Y3
+	MOVQ         dst_base+0(FP), CX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         src_base+24(FP), SI
+	MOVQ         src_len+32(FP), DI
+	LEAQ         7(AX), R11
+	ANDQ         $-8, R11
+	MOVQ         $-1, R8
+	BZHIQ        R11, R8, R8
+	VMOVQ        R8, X4
+	VPBROADCASTD X4, Y4
+	SHRQ         $0x03, R11
+
+run:
+	CMPQ    DI, $0x10
+	JB      return
+	MOVBLZX (SI), R8
+	MOVL    $0x00000001, R9
+	TESTB   $0x80, R8
+	JZ      header
+	MOVBQSX 1(SI), R10
+	SHLQ    $0x07, R10
+	JS      return
+	LEAQ    -128(R8)(R10*1), R8
+	INCQ    R9
+
+header:
+	LEAQ  (SI)(R9*1), R10
+	SHRQ  $0x01, R8
+	JCC   repeated
+	MOVQ  R8, R12
+	IMULQ AX, R12
+	ADDQ  R12, R9
+	RORXQ $0x3d, R8, R12
+	LEAQ  16(R9), R13
+	CMPQ  R13, DI
+	JA    return
+	LEAQ  -1(R12), R13
+	ORQ   $0x07, R13
+	CMPQ  R13, BX
+	JAE   return
+	SUBQ  R9, DI
+	SUBQ  R12, BX
+	ADDQ  R9, SI
+
+group:
+	VMOVDQU     (R10), X5
+	VINSERTI128 $0x01, (R10)(DX*1), Y5, Y5
+	VPSHUFB     Y0, Y5, Y5
+	VPSRLVD     Y1, Y5, Y5
+	VPAND       Y2, Y5, Y5
+	VMOVDQU     Y5, (CX)
+	VPMAXUD     Y5, Y3, Y3
+	ADDQ        AX, R10
+	ADDQ        $0x20, CX
+	DECQ        R8
+	JNZ         group
+	JMP         run
+
+repeated:
+	ADDQ         R11, R9
+	LEAQ         16(R9), R12
+	CMPQ         R12, DI
+	JA           return
+	LEAQ         -1(R8), R12
+	ORQ          $0x07, R12
+	CMPQ         R12, BX
+	JAE          return
+	SUBQ         R9, DI
+	SUBQ         R8, BX
+	ADDQ         R9, SI
+	VPBROADCASTD (R10), Y6
+	VPAND        Y4, Y6, Y6
+	VPMAXUD      Y6, Y3, Y3
+	MOVQ         CX, R10
+	LEAQ         (CX)(R8*4), CX
+
+fill:
+	VMOVDQU Y6, (R10)
+	ADDQ    $0x20, R10
+	CMPQ    R10, CX
+	JB      fill
+	JMP     run
+
+return:
+	MOVQ         BX, room+64(FP)
+	MOVQ         DI, rest+72(FP)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPMAXUD      X0, X3, X3
+	VPSHUFD      $0x4e, X3, X0
+	VPMAXUD      X0, X3, X3
+	VPSHUFD      $0xb1, X3, X0
+	VPMAXUD      X0, X3, X3
+	VMOVD        X3, AX
+	MOVL         AX, largest+80(FP)
+	VZEROUPPER
+	RET
+
+// func widenAVX2(dst *int64, src *int32, groups int)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ groups+16(FP), DX
+
+group:
+	VPMOVSXDQ (CX), Y0
+	VMOVDQU   Y0, (AX)
+	VPMOVSXDQ 16(CX), Y0
+	VMOVDQU   Y0, 32(AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x40, AX
+	DECQ      DX
+	JNZ       group
 	VZEROUPPER
 	RET
 

@@ -129,3 +129,19 @@ func unpackFast(dst []int32, src []byte, width int) (done int, largest uint32) {
 	}
 	return 8 * groups, unpackAVX2(&dst[0], &src[0], groups, width, &unpackPlans[width])
 }
+
+func unpackRunsFast(dst []int32, src []byte, width int) (done, size int, largest uint32) {
+	if !hasAVX2 || width >= len(unpackPlans) {
+		return 0, 0, 0
+	}
+	room, rest, largest := unpackRunsAVX2(dst, src, width, &unpackPlans[width])
+	return len(dst) - room, len(src) - rest, largest
+}
+
+func widenFast(dst []int64, src []int32) (done int) {
+	if !hasAVX2 || len(src) < 8 {
+		return 0
+	}
+	widenAVX2(&dst[0], &src[0], len(src)/8)
+	return len(src) &^ 7
+}

@@ -128,6 +128,16 @@ func TestSpread(t *testing.T) {
 	})
 }
 
+func TestWiden(t *testing.T) {
+	forLengths(t, func(t *testing.T, random *rand.Rand, n int) {
+		t.Helper()
+		src, got := generate(n, func() int32 { return edgy[int32](random) }), make([]int64, n+1)
+		if Widen(got, src); !slices.EqualFunc(got, append(src, 0), func(wide int64, x int32) bool { return wide == int64(x) }) {
+			t.Fatalf("widened %v to %v", src, got)
+		}
+	})
+}
+
 func TestIndexesOutOfRangePanic(t *testing.T) {
 	for _, bad := range []int32{-1, 40} {
 		indexes := make([]int32, 32)

@@ -1,7 +1,5 @@
 package simd
 
-import "encoding/binary"
-
 // Spread puts the values of src, in order, at the positions of dst whose bit is set, and fill at
 // the others. src must have a value for each such position.
 func Spread(dst, src []int32, bitmap []uint64, fill int32) {
@@ -15,9 +13,16 @@ func Spread(dst, src []int32, bitmap []uint64, fill int32) {
 	}
 }
 
-// BitsToBytes sets the eight bytes of dst to 0 or 1 by the bits of b, the least significant first.
-func BitsToBytes(dst []byte, b byte) {
-	// Copy b to all eight places, keep one bit in each, and carry that to the top of its place.
-	const ones = 0x0101_0101_0101_0101
-	binary.LittleEndian.PutUint64(dst, (uint64(b)*ones&0x8040_2010_0804_0201+0x7f*ones)>>7&ones)
+// ExpandBits sets byte i of dst to bit i of src. dst is eight times as long as src.
+func ExpandBits(dst, src []byte) {
+	for i, b := range src {
+		*(*[8]byte)(dst[8*i:]) = expandedBits[b]
+	}
 }
+
+var expandedBits = func() (table [256][8]byte) {
+	for i := range 8 * len(table) {
+		table[i/8][i%8] = byte(i / 8 >> (i % 8) & 1)
+	}
+	return table
+}()

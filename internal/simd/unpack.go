@@ -23,6 +23,21 @@ func unpackGo(dst []int32, src []byte, first, width int) (largest uint32) {
 	return largest
 }
 
+// UnpackRuns is a shortcut for a reader of Parquet's mix of repeated and bit-packed runs, which is
+// its twin. It decodes as many whole runs from the start of src as it quickly can, maybe none, and
+// returns the number of their values, of their bytes, and the largest value. It may overwrite the rest of dst.
+func UnpackRuns(dst []int32, src []byte, width int) (done, size int, largest uint32) {
+	return unpackRunsFast(dst, src, width)
+}
+
+// Widen sets dst[i] to src[i] for every value of src.
+func Widen(dst []int64, src []int32) {
+	dst = dst[:len(src)]
+	for i := widenFast(dst, src); i < len(src); i++ {
+		dst[i] = int64(src[i])
+	}
+}
+
 // Bits returns width bits of src, at most 57, from bit at on. Bits past the end of src are zero.
 func Bits(src []byte, at, width int) uint64 {
 	src = src[at>>3:]

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -45,6 +46,11 @@ func convertNumbers[To, As, From number](dst, src *vector.Vector) error {
 	for i, x := range in {
 		out[i] = To(As(x))
 	}
+	return nil
+}
+
+func fromInt32(dst, src *vector.Vector) error {
+	simd.Widen(vector.Values[int64](dst), vector.Values[int32](src))
 	return nil
 }
 
@@ -113,12 +119,19 @@ func fromFloat16(dst, src *vector.Vector) error {
 func fromBigEndian(dst, src *vector.Vector) error {
 	out, heap, spans := vector.Values[int64](dst), src.Heap(), src.Spans()
 	done := 0
-	for ; done < len(spans); done++ {
-		x, ok := bigEndianInt64(heap, spans[done])
-		if !ok {
+	// The quick way is for numbers that fit an int64 and have eight bytes of heap from their start on.
+	for _, s := range spans {
+		start := int(s.Start)
+		if s.Len-1 >= 16 || start+8 > len(heap) {
 			break
 		}
-		out[done] = x
+		head := int64(binary.BigEndian.Uint64(heap[start : start+8]))
+		if s.Len <= 8 {
+			out[done] = head >> (-8 * int(s.Len) & 63)
+		} else if out[done] = int64(binary.BigEndian.Uint64(heap[s.End()-8:])); head>>(-8*int(s.Len)&63) != out[done]>>63 {
+			break
+		}
+		done++
 	}
 	for i := done; i < len(spans); i++ {
 		x, ok := bigEndianInt128(src.Bytes(i))
@@ -128,20 +141,6 @@ func fromBigEndian(dst, src *vector.Vector) error {
 		dst.SetDecimal(i, x)
 	}
 	return nil
-}
-
-// bigEndianInt64 is the quick way for a number of up to 16 bytes that fits an int64 and has eight
-// bytes of heap from its start on.
-func bigEndianInt64(heap []byte, s vector.Span) (x int64, ok bool) {
-	if s.Len-1 >= 16 || int(s.Start)+8 > len(heap) {
-		return 0, false
-	}
-	head := int64(binary.BigEndian.Uint64(heap[s.Start:]))
-	if s.Len <= 8 {
-		return head >> (64 - 8*s.Len), true
-	}
-	x = int64(binary.BigEndian.Uint64(heap[s.End()-8:]))
-	return x, head>>(128-8*s.Len) == x>>63
 }
 
 func bigEndianInt128(b []byte) (x decimal.Int128, ok bool) {
@@ -183,7 +182,7 @@ func widening(from, to types.Type) (convert conversion, ok bool) {
 
 func widenIntegers(dst, src *vector.Vector) error {
 	if src.Layout() == vector.Int32Layout {
-		return convertNumbers[int64, int32, int32](dst, src)
+		return fromInt32(dst, src)
 	}
 	for i := range src.Len() {
 		dst.SetInt64(i, src.Int64(i))

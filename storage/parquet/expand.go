@@ -60,9 +60,7 @@ func (e expander) expand(p *plainValues, enc format.Encoding, data []byte, limit
 func (e expander) unpackBooleans(data []byte, limit int) []byte {
 	data = data[:min(len(data), (limit+7)/8)]
 	out := e.bytes.fresh(8 * len(data))
-	for i, b := range data {
-		simd.BitsToBytes(out[8*i:], b)
-	}
+	simd.ExpandBits(out, data)
 	return out
 }
 

@@ -94,7 +94,7 @@ func (l *leaf) annotateDecimal(precision, scale int) {
 	}
 	switch t := types.Decimal(precision, scale); l.stored {
 	case types.Int:
-		l.mean(true, t, convertNumbers[int64, int32, int32])
+		l.mean(true, t, fromInt32)
 	case types.BigInt:
 		l.mean(true, t, nil)
 	default:

@@ -17,13 +17,14 @@ type presence struct {
 	before buffer[int32]  // the values in the window before each of those words
 
 	counting, ranks buffer[int32]
+	missing         buffer[uint64]
 	nulls           buffer[bool]
 }
 
 func newPresence(memory *arena) presence {
 	return presence{
 		page: newBuffer[byte](memory), window: newBuffer[uint64](memory), before: newBuffer[int32](memory),
-		counting: newBuffer[int32](memory), ranks: newBuffer[int32](memory), nulls: newBuffer[bool](memory),
+		counting: newBuffer[int32](memory), ranks: newBuffer[int32](memory), missing: newBuffer[uint64](memory), nulls: newBuffer[bool](memory),
 	}
 }
 
@@ -67,10 +68,12 @@ func (p *presence) spread(values []int32, fill int32) []int32 {
 func (p *presence) locate(picks []int32) (ranks []int32, nulls []bool) {
 	window, before := p.window.values(), p.before.values()
 	if picks == nil {
-		nulls = p.nulls.fresh(64 * len(window))
-		for i, mask := 0, p.nulls.bytes.Raw(); i < 8*len(window); i++ {
-			simd.BitsToBytes(mask[8*i:], ^byte(window[i/8]>>(i%8*8)))
+		missing := p.missing.fresh(len(window))
+		for i, word := range window {
+			missing[i] = ^word
 		}
+		nulls = p.nulls.fresh(64 * len(window))
+		simd.ExpandBits(p.nulls.bytes.Raw(), p.missing.bytes.Raw())
 		return p.spread(p.count(p.size), 0), nulls[:p.size]
 	}
 	ranks, nulls = p.ranks.fresh(len(picks)), p.nulls.fresh(len(picks))

@@ -13,6 +13,8 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	unpack()
+	unpackRuns()
+	widen()
 	selections()
 	arithmetic()
 	gather("gather32AVX2", 4)

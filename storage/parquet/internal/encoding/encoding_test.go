@@ -1,6 +1,7 @@
 package encoding
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
@@ -41,6 +42,7 @@ func randomRuns(random *rand.Rand, width int) (data []byte, values []int32) {
 
 func TestHybrid(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	unsigned := func(a, b int32) int { return cmp.Compare(uint32(a), uint32(b)) }
 	for round := range 1000 {
 		width := round % (MaxWidth + 1)
 		data, values := randomRuns(random, width)
@@ -50,18 +52,20 @@ func TestHybrid(t *testing.T) {
 		}
 		for len(values) > 0 {
 			n := 1 + random.IntN(len(values))
-			got, want := make([]int32, n), values[:n]
+			got, want := make([]int32, n, n+8), values[:n]
 			var largest uint32
 			var err error
 			if random.IntN(2) == 0 {
-				largest, err = h.Read(got)
+				if largest, err = h.Read(got); slices.Max(got[n:n+8]) != 0 || slices.Min(got[n:n+8]) != 0 {
+					t.Fatal("wrote past the end")
+				}
 			} else {
 				picks := []int32{random.Int32N(int32(n)), random.Int32N(int32(n))}
 				slices.Sort(picks)
 				got, want = make([]int32, 2), []int32{values[picks[0]], values[picks[1]]}
 				largest, err = h.Pick(got, n, picks)
 			}
-			if err != nil || !slices.Equal(got, want) || slices.ContainsFunc(got, func(x int32) bool { return uint32(x) > largest }) {
+			if err != nil || !slices.Equal(got, want) || slices.MaxFunc(got, unsigned) != int32(largest) {
 				t.Fatalf("at width %d got %v with the largest %d, %v; want %v", width, got, largest, err, want)
 			}
 			values = values[n:]

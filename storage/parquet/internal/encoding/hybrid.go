@@ -63,6 +63,12 @@ func (h *Hybrid) advance(n int) { h.left, h.next = h.left-n, h.next+n }
 // Read fills dst with the next values and returns the largest of them.
 func (h *Hybrid) Read(dst []int32) (largest uint32, err error) {
 	for len(dst) > 0 {
+		if h.left == 0 {
+			done, size, inRuns := simd.UnpackRuns(dst, h.rest, h.width)
+			if dst, h.rest, largest = dst[done:], h.rest[size:], max(largest, inRuns); len(dst) == 0 {
+				break
+			}
+		}
 		if err := h.startRun(); err != nil {
 			return 0, err
 		}
