@@ -72,7 +72,7 @@ func run(ctx context.Context, o options) error {
 		if err != nil {
 			return err
 		}
-		defer profile.Close()
+		defer profile.Close() //nolint:errcheck // pprof does not report errors of writing either
 		if err := pprof.StartCPUProfile(profile); err != nil {
 			return err
 		}
