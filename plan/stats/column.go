@@ -16,10 +16,11 @@ type Column struct {
 	// only a filter on this column reduces.
 	Distinct, Domain float64
 
-	counted bool    // whether Domain is a count, and not merely a bound
-	nulls   float64 // as a share of the rows
-	span    span
-	origin  origin
+	counted    bool    // whether Domain is a count, and not merely a bound
+	aggregated bool    // whether it is the result of an aggregate or window call
+	nulls      float64 // as a share of the rows
+	span       span
+	origin     origin
 }
 
 // origin is the table, or other node, that a column comes from. However many of its columns are
@@ -38,6 +39,10 @@ type span struct {
 }
 
 func (s span) width() float64 { return s.max - s.min + s.step }
+
+func (s span) hull(other span) span {
+	return span{s.known && other.known, min(s.min, other.min), max(s.max, other.max), s.step}
+}
 
 // opaque describes a column that n computes, of which nothing is known.
 func opaque(n plan.Node, rows float64) Column {
@@ -148,6 +153,8 @@ func (e *Estimator) defined(n plan.Node, i int, rows float64) Column {
 		if m, ok := n.Table.(catalog.Measured); ok {
 			return measured(c, m.ColumnStats(n.Ordinals[i]))
 		}
+	case *plan.Aggregate, *plan.Window:
+		c.aggregated = true
 	case *plan.Shared:
 		if definition, ok := e.definitions[n.ID]; ok {
 			parts = append(parts, e.scope(definition).column(n.Sources[i]))
@@ -197,7 +204,7 @@ func merged(parts []Column, from origin) Column {
 		}
 		c.Distinct, c.Domain = max(c.Distinct, part.Distinct, constants), max(c.Domain, part.Domain, constants)
 		c.counted = c.counted && part.counted
-		c.span = span{c.span.known && part.span.known, min(c.span.min, part.span.min), max(c.span.max, part.span.max), c.span.step}
+		c.span = c.span.hull(part.span)
 	}
 	c.origin = from
 	return c

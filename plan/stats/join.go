@@ -18,6 +18,10 @@ type Key struct{ Left, Right Column }
 // Matches estimates the share of all pairs of rows that agree on the keys.
 func Matches(keys []Key) float64 {
 	share := 1.0
+	// Beside a real key, the result of an aggregate picks a row of the group, such as the one with the least price.
+	if plain := slices.DeleteFunc(slices.Clone(keys), Key.isAggregated); 0 < len(plain) && len(plain) < len(keys) {
+		share, keys = passesUnknownTest, plain
+	}
 	for i, key := range keys {
 		sameOrigins := func(k Key) bool {
 			return k.Left.origin.node == key.Left.origin.node && k.Right.origin.node == key.Right.origin.node
@@ -37,6 +41,8 @@ func Matches(keys []Key) float64 {
 	}
 	return share
 }
+
+func (k Key) isAggregated() bool { return k.Left.aggregated || k.Right.aggregated }
 
 // values estimates the number of values that the two sides draw from.
 func (k Key) values() float64 {

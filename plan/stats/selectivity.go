@@ -11,6 +11,7 @@ import (
 const (
 	passesUnknownTest  = 0.2
 	passesUnknownRange = 1.0 / 3
+	passesThreshold    = 0.1 // on the result of an aggregate
 	passesPattern      = 0.08
 	fewestNulls        = 0.01
 )
@@ -79,7 +80,8 @@ func (s *scope) values(x *plan.Expr) Column {
 		c.Distinct, c.Domain = max(c.Distinct, arg.Distinct), max(c.Domain, arg.Domain)
 	}
 	c.span = span{}
-	if x.IsCall("year") && x.Args[0].Type == types.Date && args[0].span.known {
+	if x.IsCall("extract") && x.Args[1].Type == types.Date && args[0].span.known && x.Args[0].Value.Text(0) == "year" {
+		c.counted = true
 		return c.limited(math.Ceil(args[0].span.width() / 365))
 	}
 	return c.limited(mostValues(x))
@@ -102,8 +104,8 @@ func mostValues(x *plan.Expr) float64 {
 		return math.Abs(spanOf(x.Args[1].Value).max)
 	case x.IsCall("substring") && len(x.Args) == 3 && spanOf(x.Args[2].Value).known:
 		return math.Pow(8, spanOf(x.Args[2].Value).max)
-	case x.IsCall("year"), x.IsCall("month"), x.IsCall("quarter"), x.IsCall("day"), x.IsCall("dayofweek"), x.IsCall("hour"):
-		return 20
+	case x.IsCall("extract"):
+		return 30
 	default:
 		return math.Inf(1)
 	}
@@ -128,17 +130,15 @@ func (s *scope) selectivity(x *plan.Expr) float64 {
 		kept := min(share/max(1-before.nulls, 1e-9), 1)
 		after.Distinct, after.Domain = max(before.Distinct*kept, 1), max(before.Domain*kept, 1)
 		s.narrow(ids[0], after)
+	} else {
+		s.narrowAll(tested.narrowed)
 	}
 	return share
 }
 
 func (s *scope) test(x *plan.Expr) float64 {
 	if x.Kind == plan.OrExpr {
-		fails := 1.0
-		for _, term := range x.Args {
-			fails *= 1 - s.branch().selectivity(term)
-		}
-		return 1 - fails
+		return s.either(x.Args)
 	}
 	if x.Kind != plan.CallExpr {
 		return 0.5
@@ -167,13 +167,42 @@ func (s *scope) test(x *plan.Expr) float64 {
 	}
 }
 
+// either estimates an OR. A column that every branch narrows is narrowed to what they have together.
+func (s *scope) either(branches []*plan.Expr) float64 {
+	fails := 1.0
+	var together map[plan.ColumnID]Column
+	for i, branch := range branches {
+		tested := s.branch()
+		if fails *= 1 - tested.selectivity(branch); i == 0 {
+			together = tested.narrowed
+			continue
+		}
+		for id, c := range together {
+			if more, ok := tested.narrowed[id]; ok {
+				c.Distinct, c.Domain, c.span = c.Distinct+more.Distinct, c.Domain+more.Domain, c.span.hull(more.span)
+				together[id] = c.limited(s.column(id).Domain)
+			} else {
+				delete(together, id)
+			}
+		}
+	}
+	s.narrowAll(together)
+	return 1 - fails
+}
+
+func (s *scope) narrowAll(columns map[plan.ColumnID]Column) {
+	for id, c := range columns {
+		s.narrow(id, c)
+	}
+}
+
 func (s *scope) equal(a, b *plan.Expr) float64 {
 	x, y := s.values(a), s.values(b)
 	if x.Domain < y.Domain {
 		x, y = y, x
 	}
 	if !x.counted && y.Domain <= 1 { // a column that is searched for a constant is seldom unique
-		return 1 / math.Sqrt(x.Domain)
+		return 1 / min(x.Domain, 10*math.Sqrt(x.Domain))
 	}
 	return (1 - x.nulls) / x.Domain
 }
@@ -186,6 +215,9 @@ func (s *scope) less(a, b *plan.Expr, strict bool) float64 {
 		column, bound = b, spanOf(a.Value)
 	}
 	c := s.values(column)
+	if c.aggregated && len(a.Columns())+len(b.Columns()) == 1 {
+		return passesThreshold
+	}
 	before := c.span
 	if column.Kind != plan.ColumnExpr || !before.known || !bound.known || before.width() <= 0 {
 		return passesUnknownRange
