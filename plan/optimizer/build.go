@@ -76,6 +76,14 @@ func (o *optimizer) named(name string, e *plan.Expr) plan.Named {
 	return plan.Named{Column: o.IDs.Column(name, e.Type), Expr: e}
 }
 
+// someKeys returns the keys or, for none, a constant one: an aggregate with that gives no row for no rows.
+func (o *optimizer) someKeys(keys []plan.Named) []plan.Named {
+	if len(keys) == 0 {
+		return []plan.Named{o.named("any", plan.Bool(true))}
+	}
+	return keys
+}
+
 func constant(value *vector.Vector) *plan.Expr {
 	e := plan.Literal(value)
 	e.Folded = true
@@ -173,7 +181,13 @@ func carrying(n, input plan.Node, columns []plan.Column) plan.Node {
 	}
 }
 
+// nulls defines the columns as NULL.
+func nulls(columns []plan.Column) []plan.Named {
+	return mapped(unique(columns), func(c plan.Column) plan.Named { return plan.Named{Column: c, Expr: plan.Null(c.Type)} })
+}
+
 // noRows returns an empty relation.
-func noRows(columns []plan.Column) *plan.Values {
-	return &plan.Values{Columns: columns, Data: mapped(columns, func(c plan.Column) *vector.Vector { return vector.New(c.Type, 0) })}
+func noRows(columns []plan.Column) plan.Node {
+	data := mapped(unique(columns), func(c plan.Column) *vector.Vector { return vector.New(c.Type, 0) })
+	return restore(&plan.Values{Columns: unique(columns), Data: data}, columns)
 }

@@ -90,6 +90,9 @@ func (s columnSet) pick(columns []plan.Column) []plan.Column {
 	return picked
 }
 
+// unique returns each of the columns once. A node may pass a column on twice, but cannot define it twice.
+func unique(columns []plan.Column) []plan.Column { return setOf(columns).pick(columns) }
+
 // readBy returns the columns that the expressions read.
 func readBy(exprs ...*plan.Expr) columnSet {
 	var s columnSet

@@ -31,9 +31,9 @@ func (d *definition) read(sources, as []plan.Column) *plan.Shared {
 }
 
 // share makes n a definition, and returns a reader with n's columns to take its place.
-func (o *optimizer) share(name string, n plan.Node) (*definition, *plan.Shared) {
+func (o *optimizer) share(name string, n plan.Node) (*definition, plan.Node) {
 	d := o.define(name, o.clone(n))
-	return d, d.read(d.plan.Output(), n.Output())
+	return d, d.read(unique(d.plan.Output()), unique(n.Output()))
 }
 
 // subquery returns the value of a query that depends on no row.

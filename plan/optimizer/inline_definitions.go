@@ -10,7 +10,12 @@ const maxCopiedNodes = 400
 
 // inlineDefinitions gives each reader its own copy of a definition, which filters can then enter, unless
 // storing the result once is cheaper.
-func inlineDefinitions(o *optimizer) {
+func inlineDefinitions(o *optimizer) { o.inline(o.isCheaperCopied) }
+
+// inlineSingleReads does so only for the definitions that have one reader.
+func inlineSingleReads(o *optimizer) { o.inline(func(*definition, int) bool { return false }) }
+
+func (o *optimizer) inline(copies func(d *definition, readers int) bool) {
 	if len(o.definitions) == 0 {
 		return
 	}
@@ -25,7 +30,7 @@ func inlineDefinitions(o *optimizer) {
 	}
 	for _, d := range o.ordered() {
 		d.plan = bottomUp(d.plan, inline)
-		inlined[d] = !d.subquery && (readers[d] == 1 || o.isCheaperCopied(d, readers[d]))
+		inlined[d] = !d.subquery && (readers[d] == 1 || copies(d, readers[d]))
 	}
 	o.body = bottomUp(o.body, inline)
 }

@@ -83,11 +83,8 @@ func (l *distinctLowering) oneSet() plan.Node {
 		l.combine(call, l.begin(call))
 	}
 	l.second = append(l.second, l.sets[0].calls...)
-	keys := slices.Concat(l.original.Keys, l.values)
-	if len(keys) == 0 { // the first step must give no row for no rows
-		keys = append(keys, l.named("any", plan.Bool(true)))
-	}
-	first := &plan.Aggregate{Input: l.original.Input, Keys: keys, Calls: l.first}
+	keys := l.someKeys(slices.Concat(l.original.Keys, l.values))
+	first := &plan.Aggregate{Input: l.original.Input, Keys: keys, Calls: l.first.list}
 	return l.finish(l.original, first, plan.Pass(columnsOf(l.original.Keys)))
 }
 
@@ -130,7 +127,7 @@ func (l *distinctLowering) severalSets() plan.Node {
 			l.end(call, filteredBy(isCopy)(l.aggregate(carrier, l.begin(call))))
 		}
 	}
-	first := &plan.Aggregate{Input: expand, Keys: plan.Pass(expand.Columns[:1+len(keys)+len(l.values)]), Calls: l.first}
+	first := &plan.Aggregate{Input: expand, Keys: plan.Pass(expand.Columns[:1+len(keys)+len(l.values)]), Calls: l.first.list}
 	return l.finish(l.original, first, renamed(first, expand.Columns[1:], columnsOf(l.original.Keys)).Items)
 }
 

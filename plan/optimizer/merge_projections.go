@@ -22,7 +22,7 @@ func mergeProjections(_ *optimizer, n plan.Node) plan.Node {
 		used.add(e.ID)
 		return again
 	})
-	if copies {
+	if output := n.Output(); copies || len(unique(output)) < len(output) {
 		return n
 	}
 	return withInputs(plan.MapExprs(n, values.apply), lower.Input)

@@ -31,6 +31,9 @@ func propagateEmpty(_ *optimizer, n plan.Node) plan.Node {
 }
 
 func isEmpty(n plan.Node) bool {
+	if project, ok := n.(*plan.Project); ok {
+		n = project.Input
+	}
 	values, ok := n.(*plan.Values)
 	return ok && values.Rows == 0
 }
@@ -49,6 +52,6 @@ func joinWithEmpty(n *plan.Join) plan.Node {
 	case n.Kind == plan.MarkJoin:
 		return extend(n.Left, plan.Named{Column: n.Mark, Expr: plan.Bool(false)})
 	default:
-		return extend(n.Left, mapped(n.Right.Output(), func(c plan.Column) plan.Named { return plan.Named{Column: c, Expr: plan.Null(c.Type)} })...)
+		return restore(extend(n.Left, nulls(n.Right.Output())...), n.Output())
 	}
 }

@@ -6,30 +6,32 @@ import (
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/plan/stats"
 	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
 )
 
-// An early aggregate must have this many rows to work on, and shrink them by this factor.
-const (
-	fewestEarlyRows = 10_000
-	leastReduction  = 4
-)
+// fewestRowsToSave is the size below which another step would cost more than it could save.
+const fewestRowsToSave = 10_000
 
-// pushAggregates aggregates in two steps where the first can go below a join, or below the copying of
-// rows for grouping sets, and shrink what that has to handle.
+// pushAggregates aggregates in two steps where the first can go below a join and shrink its input.
 func pushAggregates(o *optimizer, root plan.Node) plan.Node {
 	estimator := o.estimator()
 	var visit func(plan.Node) plan.Node
 	visit = func(n plan.Node) plan.Node {
-		if aggregate, ok := n.(*plan.Aggregate); ok && all(aggregate.Calls, isSplittable) && !isVolatileNode(n) {
-			switch input := aggregate.Input.(type) {
-			case *plan.Join:
-				if split, ok := o.aggregateBelowJoin(estimator, aggregate, input, visit); ok {
-					return split
-				}
-			case *plan.Expand:
-				if split, ok := o.aggregateBelowExpand(aggregate, input, visit); ok {
-					return split
-				}
+		aggregate, ok := n.(*plan.Aggregate)
+		if !ok || isVolatileNode(n) {
+			return plan.MapInputs(n, visit)
+		}
+		join, ok := aggregate.Input.(*plan.Join)
+		if !ok || join.Kind != plan.InnerJoin && join.Kind != plan.LeftJoin || isVolatileNode(join) {
+			return plan.MapInputs(n, visit)
+		}
+		inputs := plan.Inputs(join)
+		for i, side := range inputs {
+			keys := readByNode(join).union(readBy(exprsOf(aggregate.Keys)...)).pick(side.Output())
+			early := earlyAggregate{twoSteps{optimizer: o}, o.output(side), join.Kind == plan.LeftJoin && i == 1, join.Kind == plan.InnerJoin || i == 1}
+			if len(keys) > 0 && paysToAggregate(estimator, aggregate, side, inputs[1-i], refsOf(keys)) && all(aggregate.Calls, early.add) {
+				inputs[i] = &plan.Aggregate{Input: side, Keys: plan.Pass(keys), Calls: early.first.list}
+				return early.finish(aggregate, withInputs(join, mapped(inputs, visit)...), aggregate.Keys)
 			}
 		}
 		return plan.MapInputs(n, visit)
@@ -37,77 +39,104 @@ func pushAggregates(o *optimizer, root plan.Node) plan.Node {
 	return visit(root)
 }
 
-func (o *optimizer) aggregateBelowJoin(e *stats.Estimator, n *plan.Aggregate, join *plan.Join, visit func(plan.Node) plan.Node) (plan.Node, bool) {
-	if join.Kind != plan.InnerJoin && join.Kind != plan.LeftJoin || isVolatileNode(join) {
-		return nil, false
+// paysToAggregate compares the work of n and its join with and without an aggregate over one side.
+func paysToAggregate(e *stats.Estimator, n *plan.Aggregate, side, other plan.Node, keys []*plan.Expr) bool {
+	const probe, newGroup, margin = 2, 4, 0.8
+	rows, groups, joined := e.Rows(side), e.Groups(side, keys), e.Rows(n.Input)
+	if joined < rows && e.Rows(other) < groups { // the other side's filter spares it the rows with no match
+		rows, groups = joined, groups*joined/rows
 	}
-	inputs := plan.Inputs(join)
-	for i, side := range inputs {
-		padded, filtered := join.Kind == plan.LeftJoin && i == 1, join.Kind == plan.InnerJoin || i == 1
-		if !all(n.Calls, func(call plan.AggregateCall) bool { return canRunEarly(call, o.output(side), padded, filtered) }) {
-			continue
-		}
-		keys := readByNode(join).union(readBy(exprsOf(n.Keys)...)).pick(side.Output())
-		rows, groups, joined := e.Rows(side), e.Groups(side, refsOf(keys)), e.Rows(join)
-		// If the other side is the smaller, its filter spares the early aggregate the rows with no match.
-		wasteful := joined < rows/2 && e.Rows(inputs[1-i]) > groups
-		if len(keys) == 0 || joined < fewestEarlyRows || groups*leastReduction > rows || wasteful {
-			continue
-		}
-		t := twoSteps{optimizer: o}
-		for _, call := range n.Calls {
-			t.combine(call, t.begin(call))
-		}
-		inputs[i] = &plan.Aggregate{Input: side, Keys: plan.Pass(keys), Calls: t.first}
-		return t.finish(n, withInputs(join, mapped(inputs, visit)...), n.Keys), true
-	}
-	return nil, false
+	late := joined * (probe + groupingCost(exprsOf(n.Keys)))
+	return joined >= fewestRowsToSave && (rows+newGroup*groups)*groupingCost(keys)+late*groups/rows < margin*late
 }
 
-// canRunEarly reports whether a call can be begun on one side of a join. It must ignore the NULLs that
-// pad that side, and must not fail on the rows that the join filters out.
-func canRunEarly(call plan.AggregateCall, side columnSet, padded, filtered bool) bool {
+// groupingCost is the work of finding one row's group.
+func groupingCost(keys []*plan.Expr) float64 {
+	cost := 1.0
+	for _, key := range keys {
+		if cost += 0.5; vector.LayoutOf(key.Type) >= vector.BytesLayout {
+			cost += 1.5
+		}
+	}
+	return cost
+}
+
+// earlyAggregate splits calls into a step over one side of a join and a step over the join.
+type earlyAggregate struct {
+	twoSteps
+	side     columnSet
+	padded   bool // whether the join adds rows in which the side is NULL
+	filtered bool // whether it drops rows of the side
+}
+
+// add reports whether the call can be split. What it tests on the other side is left to the second step,
+// as the condition in sum(CASE WHEN other.kind = 1 THEN side.amount END).
+func (a *earlyAggregate) add(call plan.AggregateCall) bool {
+	elsewhere := func(e *plan.Expr) bool { return !a.side.touches(e) }
+	own, later := partition(termsOf(call.Filter), a.side.covers)
+	if !isSplittable(call) || !all(later, elsewhere) || len(later) > 0 && !all(termsOf(call.Filter), isMovable) {
+		return false
+	}
+	combiner := combiners[call.Name]
+	if len(own) == 0 && all(call.Args, elsewhere) && a.rebind(call).IgnoresDuplicates {
+		a.second = append(a.second, call)
+		return true
+	}
+	begun := call
+	begun.Filter = conjunction(own)
+	part, ok := a.part(begun)
+	if ok {
+		a.end(call, filteredBy(later...)(a.aggregate(combiner, part)))
+	}
+	return ok
+}
+
+// part returns the value that a row of the join contributes to the second step.
+func (a *earlyAggregate) part(call plan.AggregateCall) (*plan.Expr, bool) {
+	if all(call.Args, a.side.covers) {
+		return a.begin(call), a.canRunEarly(call)
+	}
+	if len(call.Args) != 1 || call.Args[0].Kind != plan.CaseExpr {
+		return nil, false
+	}
+	branches := slices.Clone(call.Args[0].Args)
+	for i, branch := range branches {
+		var ok bool
+		switch call.Args = []*plan.Expr{branch}; {
+		case i%2 == 0 && i+1 < len(branches):
+			ok = !a.side.touches(branch) && (call.Filter == nil || !branch.CanFail())
+		case isNull(branch):
+			branches[i], ok = plan.Null(call.Column.Type), true
+		case isMovable(branch) && !mayOverflow(call):
+			branches[i], ok = a.part(call)
+		}
+		if !ok {
+			return nil, false
+		}
+	}
+	return &plan.Expr{Kind: plan.CaseExpr, Type: call.Column.Type, Args: branches}, true
+}
+
+// canRunEarly reports whether a call ignores the rows that the join pads, and cannot fail on those that it drops.
+func (a *earlyAggregate) canRunEarly(call plan.AggregateCall) bool {
 	var strict columnSet
 	for _, arg := range call.Args {
 		strict.nullsWith(arg)
 	}
-	operands := slices.Concat(call.Args, termsOf(call.Filter))
-	return all(operands, side.covers) && (!padded || !strict.isEmpty()) && (!filtered || all(operands, isMovable) && !mayOverflow(call))
+	safe := all(call.Args, isMovable) && all(termsOf(call.Filter), isMovable) && !mayOverflow(call)
+	return (!a.padded || !strict.isEmpty()) && (!a.filtered || safe)
 }
 
 // mayOverflow reports whether a sum has no digits to spare beyond those of its argument.
 func mayOverflow(call plan.AggregateCall) bool {
-	if call.Name != "sum" {
+	const spareDigits = 6
+	if call.Name != "sum" || isLiteral(call.Args[0]) {
 		return false
 	}
 	arg := call.Args[0]
 	if keepsOrder(arg) {
 		arg = arg.Args[0]
 	}
-	return arg.Type == types.BigInt && !isLiteral(arg) || arg.Type.IsInterval() || arg.Type.Kind() == types.DecimalKind && arg.Type.Precision() > 35
-}
-
-// aggregateBelowExpand computes the finest grouping once, and the grouping sets from its results.
-func (o *optimizer) aggregateBelowExpand(n *plan.Aggregate, expand *plan.Expand, visit func(plan.Node) plan.Node) (plan.Node, bool) {
-	unvarying, values := o.opening(expand)
-	calls := &plan.Aggregate{Calls: n.Calls}
-	if isVolatileNode(expand) || hasExpr(calls, func(e *plan.Expr) bool { return isColumn(e) && !unvarying(e) }) {
-		return nil, false
-	}
-	keep := (&pruner{needed: readBy(exprsOf(n.Keys)...)}).positions(expand.Columns)
-	sets := &plan.Expand{Columns: at(expand.Columns, keep), Rows: mapped(expand.Rows, func(row []*plan.Expr) []*plan.Expr { return at(row, keep) })}
-	keys := readByNode(sets).pick(expand.Input.Output())
-	if len(keys) == 0 {
-		return nil, false
-	}
-	t := twoSteps{optimizer: o}
-	for _, call := range plan.MapExprs(calls, values.apply).(*plan.Aggregate).Calls {
-		part := t.begin(call)
-		copied := o.IDs.Column(part.Name, part.Type)
-		sets.Columns = append(sets.Columns, copied)
-		sets.Rows = mapped(sets.Rows, func(row []*plan.Expr) []*plan.Expr { return append(row, part) })
-		t.combine(call, copied.Ref())
-	}
-	sets.Input = visit(mergeProjections(o, &plan.Aggregate{Input: expand.Input, Keys: plan.Pass(keys), Calls: t.first}))
-	return t.finish(n, sets, n.Keys), true
+	return arg.Type == types.BigInt || arg.Type.IsInterval() ||
+		arg.Type.Kind() == types.DecimalKind && arg.Type.Precision() > types.MaxPrecision-spareDigits
 }

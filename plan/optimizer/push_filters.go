@@ -125,9 +125,9 @@ func (o *optimizer) opening(n plan.Node) (open func(*plan.Expr) bool, values sub
 }
 
 func (o *optimizer) pushIntoJoin(n *plan.Join, terms []*plan.Expr) plan.Node {
-	if n.Kind == plan.MarkJoin {
-		if converted, ok := o.markToFilter(n, terms); ok {
-			return converted
+	for i, term := range terms {
+		if filtering := o.filteringJoin(n, term); filtering != nil {
+			return o.push(restore(filtering, n.Output()), slices.Concat(terms[:i], terms[i+1:]))
 		}
 	}
 	own := termsOf(n.Condition)
@@ -164,24 +164,28 @@ func (o *optimizer) pushIntoJoin(n *plan.Join, terms []*plan.Expr) plan.Node {
 	return filter(join, above.held)
 }
 
-// markToFilter turns a mark join into a semi or an anti join if one of the terms fixes its mark.
-func (o *optimizer) markToFilter(n *plan.Join, terms []*plan.Expr) (plan.Node, bool) {
-	isMark := func(e *plan.Expr) bool { return isColumn(e) && e.ID == n.Mark.ID }
-	for i, term := range terms {
-		join := &plan.Join{Kind: plan.SemiJoin, Left: n.Left, Right: n.Right, Build: n.Build}
-		test := n.Test
-		switch {
-		case isMark(term):
-		case term.IsCall("not") && isMark(term.Args[0]) && test == nil:
-			join.Kind = plan.AntiJoin
-		case term.IsCall("not") && isMark(term.Args[0]) && o.hasKey(n):
-			join.Kind, test = plan.AntiJoin, coalesce(test, plan.Bool(true)) // NOT IN also fails on an unknown
-		default:
-			continue
-		}
-		join.Condition = conjunction(termsOf(n.Condition), termsOf(test))
-		marked := extend(join, plan.Named{Column: n.Mark, Expr: plan.Bool(join.Kind == plan.SemiJoin)})
-		return o.push(marked, slices.Concat(terms[:i], terms[i+1:])), true
+// filteringJoin returns a semi or an anti join, with n's columns, that has the rows of n that meet the
+// term. It returns nil unless the term just asks whether a row has a match.
+func (o *optimizer) filteringJoin(n *plan.Join, term *plan.Expr) plan.Node {
+	as := func(kind plan.JoinKind, test *plan.Expr) plan.Node {
+		condition := conjunction(termsOf(n.Condition), termsOf(test))
+		join := &plan.Join{Kind: kind, Left: n.Left, Right: n.Right, Condition: condition, Build: n.Build}
+		return extend(join, plan.Named{Column: n.Mark, Expr: plan.Bool(kind == plan.SemiJoin)})
 	}
-	return nil, false
+	isMark := func(e *plan.Expr) bool { return n.Kind == plan.MarkJoin && isColumn(e) && e.ID == n.Mark.ID }
+	switch {
+	case isMark(term):
+		return as(plan.SemiJoin, n.Test)
+	case term.IsCall("not") && isMark(term.Args[0]) && n.Test == nil:
+		return as(plan.AntiJoin, nil)
+	case term.IsCall("not") && isMark(term.Args[0]) && o.hasKey(n): // without a key, only a mark join can hash the test
+		return as(plan.AntiJoin, coalesce(n.Test, plan.Bool(true)))
+	case n.Kind == plan.LeftJoin && term.IsCall("isnull") && isColumn(term.Args[0]) &&
+		o.output(n.Right).intersection(nullsRejected(n.Condition)).has(term.Args[0].ID):
+		c := o.newCloner() // the right side's columns are now defined above the join
+		anti := &plan.Join{Kind: plan.AntiJoin, Left: n.Left, Right: c.node(n.Right), Condition: c.expr(n.Condition), Build: n.Build}
+		return extend(anti, nulls(n.Right.Output())...)
+	default:
+		return nil
+	}
 }

@@ -36,6 +36,9 @@ var rules = []rule{
 	{name: "pruneColumns", apply: pruneColumns},
 	{name: "makeSemiJoins", apply: eachPlan(makeSemiJoins)},
 	{name: "lowerDistinct", apply: eachNode(lowerDistinct), required: true},
+	{name: "cascadeGroupings", apply: eachNode(cascadeGroupings)},
+	{name: "inlineSingleReads", apply: inlineSingleReads},
+	{name: "mergeProjections", apply: eachNode(mergeProjections)},
 	{name: "pushAggregates", apply: eachPlan(pushAggregates)},
 
 	{name: "pushLimits", apply: eachNode(pushLimits)},

@@ -31,7 +31,7 @@ func shareAggregates(o *optimizer) {
 			if !slices.Contains(group, n) {
 				return plan.MapInputs(n, replace)
 			}
-			columns := o.output(n).pick(n.Output())
+			columns := unique(n.Output())
 			sources := mapped(columns, func(c plan.Column) plan.Column { return columnOf(copies.apply(m.same.apply(c.Ref()))) })
 			return restore(d.read(sources, columns), n.Output())
 		}
@@ -60,7 +60,7 @@ func (o *optimizer) findAlike() []plan.Node {
 		}
 	})
 	for _, group := range groups {
-		if len(*group) > 1 && work(o.estimator(), (*group)[0]) >= fewestEarlyRows {
+		if len(*group) > 1 && work(o.estimator(), (*group)[0]) >= fewestRowsToSave {
 			return *group
 		}
 	}

@@ -98,7 +98,7 @@ func (s *callSet) add(call plan.AggregateCall) *plan.Expr {
 	operands := plan.Expr{Args: slices.Concat(call.Args, termsOf(call.Filter))}
 	hash := operands.Hash()
 	for _, i := range s.byHash[hash] {
-		if sameCall(s.list[i], call) {
+		if sameCall(s.list[i], call) && !operands.IsVolatile() {
 			return s.list[i].Column.Ref()
 		}
 	}

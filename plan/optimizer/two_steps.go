@@ -16,15 +16,15 @@ func isSplittable(call plan.AggregateCall) bool { return !call.Distinct && combi
 // twoSteps collects the calls of an aggregate that is computed by one aggregate over another.
 type twoSteps struct {
 	*optimizer
-	first, second []plan.AggregateCall
-	results       []plan.Named
+	first   callSet
+	second  []plan.AggregateCall
+	results []plan.Named
 }
 
 // begin adds a call to the first step, and returns its value there.
 func (t *twoSteps) begin(call plan.AggregateCall) *plan.Expr {
 	call.Column = t.IDs.Column(call.Column.Name, call.Column.Type)
-	t.first = append(t.first, call)
-	return call.Column.Ref()
+	return t.first.add(call)
 }
 
 // end adds to the second step the call that gives the result of an original one.

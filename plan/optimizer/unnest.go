@@ -42,7 +42,7 @@ func (o *optimizer) apply(left, right plan.Node, build plan.Side) plan.Node {
 // applyTotals serves an aggregate with no keys, which has a row even where its input has none. It gives
 // leftJoin one that has not, and fills in the results that the join leaves NULL.
 func (o *optimizer) applyTotals(n *plan.Aggregate, leftJoin func(grouped plan.Node) plan.Node) plan.Node {
-	grouped := &plan.Aggregate{Input: n.Input, Keys: []plan.Named{o.named("any", plan.Bool(true))}, Calls: slices.Clone(n.Calls)}
+	grouped := &plan.Aggregate{Input: n.Input, Keys: o.someKeys(nil), Calls: slices.Clone(n.Calls)}
 	results := make([]plan.Named, len(n.Calls))
 	for i, call := range n.Calls {
 		grouped.Calls[i].Column = o.IDs.Column(call.Column.Name, call.Column.Type)

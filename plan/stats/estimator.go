@@ -12,6 +12,7 @@ import (
 // Guesses for what cannot be derived.
 const (
 	unknownRows     = 100_000
+	rowsPerGroup    = 3
 	elementsPerRow  = 4
 	recursionRounds = 10
 )
@@ -70,6 +71,9 @@ func (e *Estimator) count(n plan.Node, out *estimate) float64 {
 		keys := make([]*plan.Expr, len(n.Keys))
 		for i, key := range n.Keys {
 			keys[i] = key.Expr
+		}
+		if len(keys) == 1 && !e.Values(n.Input, keys[0]).counted { // few queries group by a unique column
+			return min(e.Groups(n.Input, keys), e.Rows(n.Input)/rowsPerGroup)
 		}
 		return e.Groups(n.Input, keys)
 	case *plan.Expand:

@@ -9,7 +9,7 @@ import (
 // The shares of left rows that are guessed to get through a semi or anti join.
 const (
 	passesResidual = 0.7
-	fewestAntiRows = 0.1
+	fewestAntiRows = 0.25
 )
 
 // Key is a pair of columns that a join finds equal.

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"strings"
 
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/types"
@@ -80,7 +81,7 @@ func (s *scope) values(x *plan.Expr) Column {
 		c.Distinct, c.Domain = max(c.Distinct, arg.Distinct), max(c.Domain, arg.Domain)
 	}
 	c.span = span{}
-	if x.IsCall("extract") && x.Args[1].Type == types.Date && args[0].span.known && x.Args[0].Value.Text(0) == "year" {
+	if x.IsCall("extract") && x.Args[1].Type == types.Date && args[0].span.known && strings.EqualFold(x.Args[0].String(), "'year'") {
 		c.counted = true
 		return c.limited(math.Ceil(args[0].span.width() / 365))
 	}

@@ -8,10 +8,14 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/sql/vector"
 )
 
 // sample is the number of values, and of different ones, in one row group. Both are zero if that is unknown.
-type sample struct{ values, distinct float64 }
+type sample struct {
+	values, distinct float64
+	stats            catalog.ColumnStats
+}
 
 // estimateDistinct estimates the different values of a column from one row group and the column's range.
 func (t *Table) estimateDistinct(column int, whole summary) int64 {
@@ -27,12 +31,22 @@ func (t *Table) estimateDistinct(column int, whole summary) int64 {
 	case s.distinct == 0 && !known:
 		return catalog.Unknown
 	case s.distinct == 0:
-	case !whole.overlaps: // each row group has values of its own
+	case !whole.overlaps, s.isPartial(whole): // each row group has values of its own
 		limit = min(limit, s.distinct*values/s.values)
 	default:
 		limit = s.population(limit)
 	}
 	return int64(max(1, math.Round(limit)))
+}
+
+// isPartial reports whether a sample of many values misses an end of the column's range. Its values then
+// repeat because they come in runs, and not because there are no others.
+func (s sample) isPartial(whole summary) bool {
+	const many = 1000
+	differ := func(a, b *vector.Vector) bool {
+		return a != nil && b != nil && a.Type() == b.Type() && vector.Compare(a, 0, b, 0) != 0
+	}
+	return s.distinct > many && (differ(s.stats.Min, whole.Min) || differ(s.stats.Max, whole.Max))
 }
 
 // population returns the number, up to limit, of equally likely values that would give the sample.
@@ -63,7 +77,7 @@ func (t *Table) sampleColumn(column int) sample {
 					if distinct == catalog.Unknown {
 						distinct = f.dictionarySize(n.leaf, i)
 					}
-					stats.sample = sample{float64(values), float64(min(distinct, values))}
+					stats.sample = sample{float64(values), float64(min(distinct, values)), group}
 				})
 				return stats.sample
 			}
