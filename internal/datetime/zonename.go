@@ -10,6 +10,8 @@ import (
 )
 
 // shortZones are the three-letter names that Java takes.
+//
+//nolint:misspell // ECT is a zone
 var shortZones = map[string]string{
 	"ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires",
 	"ART": "Africa/Cairo", "AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka",
