@@ -24,6 +24,9 @@ var (
 	XXH64   = Algorithm[int64]{xxInt32, xxInt64, xxBytes}
 )
 
+// Bytes returns the hash of b.
+func (a Algorithm[H]) Bytes(b []byte, seed H) H { return a.ofBytes(b, seed) }
+
 const firstSeed = 42
 
 // Rows sets hashes[i] to the hash of row i of the columns, which are flat and hold no maps.

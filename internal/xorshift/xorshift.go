@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/twmb/murmur3"
+	"github.com/glintsql/glint/internal/sparkhash"
 )
 
 // Generator is a stream of numbers that is not fit for secrets.
@@ -19,8 +19,8 @@ type Generator struct {
 func New(seed int64) Generator {
 	const scalaArraySeed = 0x3c074a61
 	data := binary.BigEndian.AppendUint64(nil, uint64(seed))
-	low := murmur3.SeedSum32(scalaArraySeed, data)
-	return Generator{state: uint64(murmur3.SeedSum32(low, data))<<32 | uint64(low)}
+	low := sparkhash.Murmur3.Bytes(data, scalaArraySeed)
+	return Generator{state: uint64(sparkhash.Murmur3.Bytes(data, low))<<32 | uint64(uint32(low))}
 }
 
 // Bits returns a number of n random bits, for n up to 32.

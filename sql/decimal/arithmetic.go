@@ -40,21 +40,38 @@ func (a Int128) MulShift(b Int128, n int) (product Int128, ok bool) {
 
 // Div returns a times ten to the power of n, over b, rounded half up. b is not zero. To divide
 // decimals, n is the result's scale, less a's, plus b's.
-func (a Int128) Div(b Int128, n int) (quotient Int128, ok bool) { return a.divide(b, n, HalfUp) }
+func (a Int128) Div(b Int128, n int) (quotient Int128, ok bool) {
+	x, narrowA := a.Int64()
+	if y, narrowB := b.Int64(); narrowA && narrowB {
+		return Div64(x, y, n)
+	}
+	return a.divide(b, n, HalfUp)
+}
+
+// Div64 is [Int128.Div] for narrow operands.
+func Div64(x, y int64, n int) (quotient Int128, ok bool) {
+	if n < 0 || n > MaxDigits {
+		return FromInt64(x).divide(FromInt64(y), n, HalfUp)
+	}
+	size, divisor := uint64(max(x, -x)), uint64(max(y, -y))
+	carry, low := bits.Mul64(size, powersOfTen[n].Lo)
+	top, high := bits.Mul64(size, uint64(powersOfTen[n].Hi))
+	if top != 0 || (high|carry)>>62 != 0 {
+		return FromInt64(x).divide(FromInt64(y), n, HalfUp)
+	}
+	low, rounding := bits.Add64(low, divisor/2, 0)
+	if high += carry + rounding; high >= divisor {
+		quotient.Hi, high = int64(high/divisor), high%divisor
+	}
+	quotient.Lo, _ = bits.Div64(high, low, divisor)
+	sign := FromInt64((x ^ y) >> 63)
+	return Int128{quotient.Lo ^ sign.Lo, quotient.Hi ^ sign.Hi}.Sub(sign), true
+}
 
 // Quo is like Div, but rounds towards zero.
 func (a Int128) Quo(b Int128, n int) (quotient Int128, ok bool) { return a.divide(b, n, Down) }
 
 func (a Int128) divide(b Int128, n int, mode Rounding) (Int128, bool) {
-	if x, y := a.Abs(), b.Abs(); x.Hi|y.Hi == 0 && 0 <= n && n <= MaxDigits64 {
-		if hi, lo := bits.Mul64(x.Lo, powersOfTen[n].Lo); hi <= (y.Lo-1)/4 && hi < y.Lo-1 { // the quotient fits a word, with room to round
-			quotient, remainder := bits.Div64(hi, lo, y.Lo)
-			if mode == HalfUp && remainder >= y.Lo-remainder {
-				quotient++
-			}
-			return wide{quotient}.signed(a.Hi^b.Hi < 0)
-		}
-	}
 	dividend, ok := magnitude(a).shiftUp(n)
 	if !ok {
 		return Int128{}, false

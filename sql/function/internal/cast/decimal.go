@@ -84,17 +84,36 @@ func (c conversion) fromDecimal() *function.Scalar {
 		return function.Unary(c.from, c.to, func(x decimal.Int128) float32 { return x.Float32(scale) })
 	case types.BooleanKind:
 		return function.Unary(c.from, c.to, func(x decimal.Int128) bool { return !x.IsZero() })
+	case types.TinyIntKind:
+		return decimalToInteger[int8](c)
+	case types.SmallIntKind:
+		return decimalToInteger[int16](c)
+	case types.IntKind:
+		return decimalToInteger[int32](c)
+	default:
+		return decimalToInteger[int64](c)
 	}
-	unit := decimal.NewDivisor(decimal.Pow10Int64(min(scale, decimal.MaxDigits64)))
-	safe := wholeDigits(c.from) < integerDigits[c.to.Kind()]
-	return c.with(safe, function.Stateless(c.checkedInteger(sqlerr.CastOverflow, func(f *function.Frame, i int) (int64, bool) {
-		x := f.Args[0].Decimal(i)
-		if narrow, ok := x.Int64(); ok && scale <= decimal.MaxDigits64 {
-			return unit.Quo(narrow), true
+}
+
+func decimalToInteger[R simd.Integer](c conversion) *function.Scalar {
+	scale := c.from.Scale()
+	exact := c.checkedInteger(sqlerr.CastOverflow, func(f *function.Frame, i int) (int64, bool) {
+		whole, _ := f.Args[0].Decimal(i).Shift(-scale, decimal.Down)
+		return whole.Int64()
+	})
+	return c.with(wholeDigits(c.from) < integerDigits[c.to.Kind()], function.Stateless(func(f *function.Frame) error {
+		if f.Args[0].Layout() != vector.Int64Layout || scale > decimal.MaxDigits64 {
+			return exact(f)
 		}
-		x, _ = x.Shift(-scale, decimal.Down)
-		return x.Int64()
-	})))
+		unit, out := decimal.NewDivisor(decimal.Pow10Int64(scale)), vector.Values[R](f.Out)
+		for i, x := range vector.Values[int64](f.Args[0])[:len(out)] {
+			whole := unit.Quo(x)
+			if out[i] = R(whole); int64(R(whole)) != whole && !f.Skip(i) {
+				return exact(f)
+			}
+		}
+		return nil
+	}))
 }
 
 func (c conversion) betweenDecimals() *function.Scalar {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/chars"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 )
@@ -64,12 +65,8 @@ func upperDigits(digits []byte) []byte {
 
 func unhex(f *function.Frame) error {
 	return function.FillBytes(f, func(buf []byte, i int) ([]byte, error) {
-		digits := f.Args[0].Bytes(i)
-		if len(digits)%2 == 1 {
-			digits = append([]byte{'0'}, digits...)
-		}
-		buf, err := hex.AppendDecode(buf, digits)
-		if err != nil {
+		buf, ok := chars.DecodeHex(buf, f.Args[0].Text(i))
+		if !ok {
 			return nil, function.ErrNull
 		}
 		return buf, nil

@@ -27,11 +27,11 @@ var roundingFunctions = []function.Function{
 		Name: "ceil", Aliases: []string{"ceiling"}, Usage: "ceil(x[, digits])",
 		Doc:      "x rounded up. The result is a decimal if x is one or digits is given, and otherwise a bigint.",
 		Examples: []function.Example{{SQL: "ceil(-1.5)", Want: "-1"}, {SQL: "ceil(3.141, 2)", Want: "3.15"}},
-		Scalar:   bindDirected(decimal.Ceiling, math.Ceil),
+		Scalar:   bindDirected(decimal.Ceiling),
 	},
 	{
 		Name: "floor", Usage: "floor(x[, digits])", Doc: "Like `ceil`, but rounds down.",
-		Examples: example("floor(-1.5)", "-2"), Scalar: bindDirected(decimal.Floor, math.Floor),
+		Examples: example("floor(-1.5)", "-2"), Scalar: bindDirected(decimal.Floor),
 	},
 }
 
@@ -81,7 +81,7 @@ func bindRound(mode decimal.Rounding) function.Binder[function.Scalar] {
 	}
 }
 
-func bindDirected(mode decimal.Rounding, whole func(float64) float64) function.Binder[function.Scalar] {
+func bindDirected(mode decimal.Rounding) function.Binder[function.Scalar] {
 	return func(c *function.Call) (*function.Scalar, error) {
 		if err := c.CheckArity(1, 2); err != nil {
 			return nil, err
@@ -93,8 +93,7 @@ func bindDirected(mode decimal.Rounding, whole func(float64) float64) function.B
 		case t.IsIntegral():
 			return newScalar(unchanged, true, types.BigInt, types.BigInt), nil
 		case t.Kind() != types.DecimalKind:
-			kernel := mapReals(func(x float64) int64 { return saturate(whole(x)) })
-			return function.Overloads(newScalar(kernel, true, types.BigInt, types.Double))(c)
+			return function.Overloads(newScalar(rounding{mode: mode}.toBigInts, true, types.BigInt, types.Double))(c)
 		case t.Scale() == 0:
 			return newScalar(unchanged, true, t, t), nil
 		default:
@@ -113,6 +112,18 @@ func bindDirectedDigits(c *function.Call, mode decimal.Rounding) (*function.Scal
 	}
 	r, err := roundingOf(c, mode)
 	return r.ofDecimals(params), err
+}
+
+func (r rounding) toBigInts(f *function.Frame) error {
+	direction := 1.0
+	if r.mode == decimal.Ceiling {
+		direction = -1
+	}
+	out := vector.Values[int64](f.Out)
+	for i, x := range vector.Values[float64](f.Args[0])[:len(out)] {
+		out[i] = saturate(direction * math.Floor(direction*x))
+	}
+	return nil
 }
 
 func unchanged(f *function.Frame) error {

@@ -79,15 +79,13 @@ func failZeros[T vector.Fixed](d division, f *function.Frame, b side) error {
 	return nil
 }
 
-// withDecimals is with for an operator on single decimals, which is given no divisor of zero.
-func (d division) withDecimals(symbol string, apply func(x, y decimal.Scaled) (decimal.Int128, bool)) *function.Scalar {
-	return d.with(func(f *function.Frame, a, b side) error {
-		return fillDecimals(f, symbol, a, b, func(x, y decimal.Scaled) (decimal.Int128, bool) {
-			if y.Value.IsZero() {
-				return decimal.Int128{}, true
-			}
-			return apply(x, y)
-		})
+// fillDivided is fillDecimals for an operator that must be given no divisor of zero.
+func fillDivided(f *function.Frame, symbol string, a, b side, apply func(x, y decimal.Scaled) (decimal.Int128, bool)) error {
+	return fillDecimals(f, symbol, a, b, func(x, y decimal.Scaled) (decimal.Int128, bool) {
+		if y.Value.IsZero() {
+			return decimal.Int128{}, true
+		}
+		return apply(x, y)
 	})
 }
 
@@ -102,8 +100,37 @@ func bindQuotient(c *function.Call) (*function.Scalar, error) {
 	whole, scale := wholeDigits(a)+b.Scale(), max(minQuotientScale, a.Scale()+b.Precision()+1)
 	d := newDivision(c, sqlerr.DivideByZero, a, b, types.BoundedDecimal(whole+scale, scale))
 	d.Total = d.Total && wholeDigits(d.Result) >= whole && d.Result.Scale() >= a.Scale()
-	shift := d.Result.Scale() - a.Scale() + b.Scale()
-	return d.withDecimals("/", func(x, y decimal.Scaled) (decimal.Int128, bool) { return x.Value.Div(y.Value, shift) }), nil
+	return d.with(divideDecimals), nil
+}
+
+func divideDecimals(f *function.Frame, a, b side) error {
+	shift := f.Out.Type().Scale() - a.Type().Scale() + b.Type().Scale()
+	if !a.isWide() && !b.isWide() {
+		return divideNarrow(f, a, b, shift)
+	}
+	return fillDivided(f, "/", a, b, func(x, y decimal.Scaled) (decimal.Int128, bool) { return x.Value.Div(y.Value, shift) })
+}
+
+// divideNarrow fills a vector of 128 bits, since quotients have a large scale, and then narrows it if it can.
+func divideNarrow(f *function.Frame, a, b side, shift int) error {
+	f.Out.Widen()
+	xs, ys, precision := vector.Values[int64](a.Vector), vector.Values[int64](b.Vector), f.Out.Type().Precision()
+	out := vector.Values[decimal.Int128](f.Out)
+	for i := range out {
+		y := ys[i*b.step]
+		if y == 0 || f.Skip(i) {
+			out[i] = decimal.Int128{}
+			continue
+		}
+		quotient, ok := decimal.Div64(xs[i*a.step], y, shift)
+		if out[i] = quotient; !ok || !quotient.Fits(precision) {
+			if err := f.Fail(i, overflow(f, i, "/", a, b)); err != nil {
+				return err
+			}
+		}
+	}
+	f.Out.Narrow()
+	return nil
 }
 
 func divideDoubles(f *function.Frame, a, b side) error {
@@ -193,7 +220,7 @@ func (r remainder) bind(c *function.Call) (*function.Scalar, error) {
 		scale := max(a.Scale(), b.Scale())
 		d.Result = types.Decimal(min(wholeDigits(a), wholeDigits(b))+scale, scale)
 		d.Total = d.Total && (!r.positive || wholeDigits(a) >= wholeDigits(b))
-		return d.withDecimals("%", r.ofDecimals), nil
+		return d.with(r.decimals), nil
 	default:
 		return d.with(byWidth(a, remainders[int8], remainders[int16], remainders[int32], remainders[int64])(r)), nil
 	}
@@ -243,6 +270,14 @@ func mod(x, y float64) float64 {
 		return math.Copysign(rest, x)
 	}
 	return math.Mod(x, y)
+}
+
+func (r remainder) decimals(f *function.Frame, a, b side) error {
+	x, y := a.Type(), b.Type()
+	if !a.isWide() && !b.isWide() && x.Scale() == y.Scale() && (!r.positive || x.Precision() >= y.Precision()) {
+		return remainders[int64](r)(f, a, b)
+	}
+	return fillDivided(f, "%", a, b, r.ofDecimals)
 }
 
 func (r remainder) ofDecimals(x, y decimal.Scaled) (decimal.Int128, bool) {

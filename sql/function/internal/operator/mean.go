@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
@@ -19,6 +18,5 @@ func bindMean(c *function.Call) (*function.Scalar, error) {
 	}
 	d := newDivision(c, sqlerr.DivideByZero, c.Args[0].Type, types.BigInt, c.Target)
 	d.Total = d.Result.Precision() < types.MaxPrecision // a mean is no greater than the greatest value
-	shift := d.Result.Scale() - c.Args[0].Type.Scale()
-	return d.withDecimals("/", func(x, y decimal.Scaled) (decimal.Int128, bool) { return x.Value.Div(y.Value, shift) }), nil
+	return d.with(divideDecimals), nil
 }

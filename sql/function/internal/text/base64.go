@@ -2,7 +2,6 @@ package text
 
 import (
 	"encoding/base64"
-	"encoding/hex"
 	"strings"
 	"unicode"
 
@@ -41,7 +40,7 @@ var base64Functions = []function.Function{
 // decoder appends the bytes that s stands for, and reports whether s is well formed.
 type decoder func(buf []byte, s string) ([]byte, bool)
 
-var decoders = map[string]decoder{"hex": decodeHex, "base64": decodeBase64, "utf-8": charset{}.encode, "utf8": charset{}.encode}
+var decoders = map[string]decoder{"hex": chars.DecodeHex, "base64": decodeBase64, "utf-8": charset{}.encode, "utf8": charset{}.encode}
 
 func decoding(format string, decode decoder) func() function.Kernel {
 	return chars.Build(func(buf []byte, f *function.Frame, i int) ([]byte, error) {
@@ -69,14 +68,6 @@ func bindToBinary(anyFormat bool) function.Binder[function.Scalar] {
 		}
 		return c.Bind(types.Binary, decoding(format, decode), 1, types.String, types.String)
 	}
-}
-
-func decodeHex(buf []byte, s string) ([]byte, bool) {
-	if len(s)%2 == 1 {
-		s = "0" + s
-	}
-	buf, err := hex.AppendDecode(buf, chars.Bytes(s))
-	return buf, err == nil
 }
 
 // decodeBase64 allows white space among the digits, and either no padding or the right amount.
