@@ -122,3 +122,9 @@ func snappyCopyWordsAVX2(dst []byte, written int, tokens *uint16, src *byte) (to
 //
 //go:noescape
 func snappyCopyRunsAVX2(dst []byte, written int, tokens *uint16, src *byte) (total int)
+
+// candidateAVX2 tries whole groups of 32 starts. It returns the first at which text has the needle's first,
+// middle and last bytes, or else the first that it did not try.
+//
+//go:noescape
+func candidateAVX2(text *byte, starts int, needle []byte) (at int)

@@ -1937,3 +1937,43 @@ return:
 fail:
 	MOVQ $-1, SI
 	JMP  return
+
+// func candidateAVX2(text *byte, starts int, needle []byte) (at int)
+// Requires: AVX, AVX2
+TEXT ·candidateAVX2(SB), NOSPLIT, $0-48
+	MOVQ         text+0(FP), AX
+	MOVQ         starts+8(FP), CX
+	MOVQ         needle_base+16(FP), DX
+	MOVQ         needle_len+24(FP), BX
+	XORL         DI, DI
+	MOVQ         BX, SI
+	SHRQ         $0x01, SI
+	DECQ         BX
+	ANDQ         $-32, CX
+	XORL         R8, R8
+	LEAQ         (AX)(R8*1), R9
+	VPBROADCASTB (DX)(R8*1), Y0
+	LEAQ         (AX)(SI*1), R8
+	VPBROADCASTB (DX)(SI*1), Y1
+	LEAQ         (AX)(BX*1), AX
+	VPBROADCASTB (DX)(BX*1), Y2
+
+group:
+	CMPQ      DI, CX
+	JAE       return
+	VPCMPEQB  (R9)(DI*1), Y0, Y3
+	VPCMPEQB  (R8)(DI*1), Y1, Y4
+	VPAND     Y3, Y4, Y3
+	VPCMPEQB  (AX)(DI*1), Y2, Y4
+	VPAND     Y3, Y4, Y3
+	VPMOVMSKB Y3, DX
+	ADDQ      $0x20, DI
+	TESTL     DX, DX
+	JZ        group
+	BSFL      DX, DX
+	LEAQ      -32(DI)(DX*1), DI
+
+return:
+	VZEROUPPER
+	MOVQ DI, at+40(FP)
+	RET

@@ -24,3 +24,5 @@ func selectBitmapFast[T int32 | int64]([]int32, []T, int64, []uint64) (done, sel
 func arithmeticFast[T Integer](_ operation, _, _, _ []T, _, _ T) (done int, spreadsA, spreadsB T) {
 	return 0, 0, 0
 }
+
+func indexFast(_, _ string) (done int) { return 0 }

@@ -21,6 +21,7 @@ func main() {
 	gather("gather64AVX2", 8)
 	spread()
 	snappy()
+	candidate()
 	Generate()
 }
 

@@ -34,7 +34,8 @@ func (c *Caser) Append(dst []byte, s string) []byte {
 	if !utf8.Valid(src) {
 		src = AppendValid(nil, s)
 	}
-	dst, _, _ = transform.Append(c.full, dst, src) // valid text always converts
+	// With room for the longest result it converts in one go, which a final sigma needs, and cannot fail.
+	dst, _, _ = transform.Append(c.full, slices.Grow(dst, 3*len(src)+utf8.UTFMax), src)
 	return dst
 }
 

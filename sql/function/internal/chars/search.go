@@ -3,6 +3,7 @@ package chars
 import (
 	"strings"
 
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -38,7 +39,7 @@ func MatchContaining(out []bool, v *vector.Vector, needle string, test func(stri
 			continue
 		}
 		if found < int(s.Start) {
-			next := strings.Index(heap[s.Start:end], needle)
+			next := simd.Index(heap[s.Start:end], needle)
 			if next < 0 {
 				return
 			}

@@ -29,7 +29,7 @@ const (
 )
 
 // stateID is a position in states, or one of the outcomes.
-type stateID int16
+type stateID int32
 
 const (
 	unknown stateID = -1 - iota
@@ -39,9 +39,8 @@ const (
 
 // state is the threads that wait for the next character, before they take their empty steps.
 type state struct {
-	threads []uint32
-	// previous stands for the last character, for the assertions: -1, '\n', 'a' or ' '.
-	previous rune
+	threads  []uint32
+	previous rune // one of contexts
 	atEnd    stateID
 }
 
@@ -59,16 +58,23 @@ func newAutomaton(tree *syntax.Regexp) (*automaton, error) {
 		program: program, byKey: map[string]stateID{}, others: map[transition]stateID{},
 		seen: make([]bool, len(program.Inst)), gaveUp: len(program.Inst) > maxInstructions,
 	}
-	a.intern([]uint32{uint32(program.Start)}, -1)
+	for _, previous := range contexts {
+		a.add(state{[]uint32{uint32(program.Start)}, previous, unknown})
+	}
 	return a, nil
 }
 
-func (a *automaton) matches(s string) (found, decided bool) {
+// search looks for a match from the position from on. It gives matched, hopeless or, if it has given
+// up, unknown. No match starts before earliest.
+func (a *automaton) search(s string, from int) (outcome stateID, earliest int) {
 	if a.gaveUp {
-		return false, false
+		return unknown, from
 	}
-	at := stateID(0)
-	for i := 0; i < len(s); i++ {
+	at, earliest := stateID(0), from
+	if from > 0 {
+		at = contextOf(rune(s[from-1]))
+	}
+	for i := from; i < len(s); i++ {
 		next := unknown
 		if b := s[i]; b < utf8.RuneSelf {
 			next = a.ascii[int(at)*utf8.RuneSelf+int(b)]
@@ -78,13 +84,16 @@ func (a *automaton) matches(s string) (found, decided bool) {
 			next, i = a.learn(transition{at, char}), i+size-1
 		}
 		if at = next; at < 0 {
-			return at == matched, at != unknown
+			return at, earliest
+		}
+		if int(at) < len(contexts) {
+			earliest = i + 1
 		}
 	}
 	if a.states[at].atEnd == unknown {
 		a.states[at].atEnd = a.step(transition{at, -1})
 	}
-	return a.states[at].atEnd == matched, true
+	return a.states[at].atEnd, earliest
 }
 
 func (a *automaton) learn(t transition) stateID {
@@ -135,23 +144,30 @@ func (a *automaton) step(t transition) stateID {
 			}
 		}
 	}
-	if a.program.StartCond()&syntax.EmptyBeginText == 0 {
+	anchored := a.program.StartCond()&syntax.EmptyBeginText != 0
+	switch {
+	case t.char < 0, anchored && len(threads) == 0:
+		return hopeless
+	case len(threads) == 0:
+		return contextOf(t.char)
+	case !anchored:
 		threads = append(threads, uint32(a.program.Start))
 	}
-	if len(threads) == 0 || t.char < 0 {
-		return hopeless
-	}
-	return a.intern(threads, representative(t.char))
+	return a.intern(threads, contexts[contextOf(t.char)])
 }
 
-func representative(char rune) rune {
+// contexts stand for all that an assertion can tell of the previous character. The first states are
+// one for each, in which no match is under way.
+var contexts = [...]rune{-1, '\n', 'a', ' '}
+
+func contextOf(char rune) stateID {
 	switch {
 	case char == '\n':
-		return char
+		return 1
 	case syntax.IsWordChar(char):
-		return 'a'
+		return 2
 	default:
-		return ' '
+		return 3
 	}
 }
 
@@ -164,10 +180,14 @@ func (a *automaton) intern(threads []uint32, previous rune) stateID {
 	}
 	id, known := a.byKey[string(key)]
 	if !known {
-		id = stateID(len(a.states))
+		id = a.add(state{threads, previous, unknown})
 		a.byKey[string(key)] = id
-		a.states = append(a.states, state{threads, previous, unknown})
-		a.ascii = append(a.ascii, slices.Repeat([]stateID{unknown}, utf8.RuneSelf)...)
 	}
 	return id
+}
+
+func (a *automaton) add(s state) stateID {
+	a.states = append(a.states, s)
+	a.ascii = append(a.ascii, slices.Repeat([]stateID{unknown}, utf8.RuneSelf)...)
+	return stateID(len(a.states) - 1)
 }

@@ -112,8 +112,8 @@ func (r *Regexp) Matches(s string) (found bool, err error) {
 }
 
 func (r *Regexp) matchesLinear(s string) bool {
-	if found, decided := r.automaton.matches(s); decided {
-		return found
+	if outcome, _ := r.automaton.search(s, 0); outcome != unknown {
+		return outcome == matched
 	}
 	return r.linear.MatchString(s)
 }
@@ -154,17 +154,19 @@ func (r *Regexp) find(s string, at int) Match {
 		}
 		r.match[0], r.match[1] = at+next, at+next+len(r.needle)
 		return r.match
-	case at > 0 && r.resumed != nil:
-		_, size := utf8.DecodeLastRuneInString(s[:at])
-		if m := r.resumed.FindStringSubmatchIndex(s[at-size:]); m != nil {
-			return shift(m[2:], at-size)
-		}
+	}
+	outcome, at := r.automaton.search(s, at)
+	if outcome == hopeless {
 		return nil
-	case !r.matchesLinear(s[at:]):
-		return nil
-	default:
+	}
+	if at == 0 || r.resumed == nil {
 		return shift(r.linear.FindStringSubmatchIndex(s[at:]), at)
 	}
+	_, size := utf8.DecodeLastRuneInString(s[:at])
+	if m := r.resumed.FindStringSubmatchIndex(s[at-size:]); m != nil {
+		return shift(m[2:], at-size)
+	}
+	return nil
 }
 
 func shift(m Match, by int) Match {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
@@ -175,8 +175,8 @@ func (o *csvOptions) newProbe(t types.Type) (func(field string) bool, error) {
 	read, err := o.newFieldReader(t)
 	scratch := vector.New(t, 1)
 	return func(field string) bool {
-		if stamp, _ := datetime.ParseStamp(field); t == types.Date && o.times.Date == "" && stamp.HasTime {
-			return false // reading it as a date would drop the time
+		if t == types.Date && o.times.Date == "" && len(field) != len(time.DateOnly) {
+			return false // a date is read from looser text, and from a timestamp's, than it is inferred from
 		}
 		return read(scratch, 0, field)
 	}, err

@@ -39,15 +39,16 @@ var concatFunctions = []function.Function{
 func isArray(a function.Arg) bool { return a.Type.Kind() == types.ArrayKind }
 
 func bindConcat(c *function.Call) (*function.Scalar, error) {
-	t, kernel := textType(c.Args), newConcatText
 	if slices.ContainsFunc(c.Args, isArray) {
-		var ok bool
-		if t, ok = types.Common(c.Types()...); !ok || slices.Contains(c.Types(), types.Null) {
+		t, ok := types.Common(c.Types()...)
+		if !ok || slices.Contains(c.Types(), types.Null) {
 			return nil, c.Mismatch("the arguments must all be arrays with a common type of element, or none be an array")
 		}
-		kernel = function.Stateless(concatArrays)
+		signature := function.Signature{Params: slices.Repeat([]types.Type{t}, len(c.Args)), Result: t}
+		return &function.Scalar{Signature: signature, Traits: total, New: function.Stateless(concatArrays)}, nil
 	}
-	return function.Fixed(t, total, kernel, 0, slices.Repeat([]types.Type{t}, len(c.Args))...)(c)
+	t := textType(c.Args)
+	return function.Fixed(t, total, newConcatText, 0, slices.Repeat([]types.Type{t}, len(c.Args))...)(c)
 }
 
 func newConcatText() function.Kernel {

@@ -75,7 +75,7 @@ func (p *printer) row(buf []byte, f *function.Frame, i int) ([]byte, error) {
 	}
 	for k := range p.directives {
 		d := &p.directives[k]
-		if err := chars.CheckSize(int64(len(buf)) + int64(max(d.width, d.precision))); err != nil {
+		if err := chars.CheckSize(int64(len(buf))); err != nil {
 			return nil, err
 		}
 		field := d.text

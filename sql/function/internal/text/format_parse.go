@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/glintsql/glint/sql/function/internal/chars"
 	"github.com/glintsql/glint/sql/sqlerr"
 )
 
@@ -32,7 +33,7 @@ var verbOptions = map[byte]string{
 }
 
 func parseFormat(format string, values int) (directives []directive, err error) {
-	next, last := 0, 0
+	next, last, size := 0, 0, int64(0)
 	for format != "" {
 		if text, _, _ := strings.Cut(format, "%"); text != "" {
 			directives, format = append(directives, directive{text: text}), format[len(text):]
@@ -42,7 +43,7 @@ func parseFormat(format string, values int) (directives []directive, err error) 
 		if err != nil {
 			return nil, err
 		}
-		format = format[len(d.text):]
+		format, size = format[len(d.text):], size+int64(max(0, d.width, d.precision))
 		if text, plain := map[byte]string{'%': "%", 'n': "\n"}[d.verb]; plain {
 			d.text, d.arg = text, 0
 			directives = append(directives, d)
@@ -59,7 +60,7 @@ func parseFormat(format string, values int) (directives []directive, err error) 
 		}
 		directives = append(directives, d)
 	}
-	return directives, nil
+	return directives, chars.CheckSize(size)
 }
 
 func parseDirective(format string) (directive, error) {
