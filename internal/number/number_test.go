@@ -9,7 +9,7 @@ import (
 
 func TestParseInt(t *testing.T) {
 	for text, want := range map[string]int64{
-		"0": 0, "+8": 8, " -17\t": -17, "0000000000000000000007": 7,
+		"0": 0, "+8": 8, "\t-17\t": -17, "0000000000000000000007": 7,
 		"9223372036854775807": math.MaxInt64, "-9223372036854775808": math.MinInt64,
 	} {
 		if got, ok := ParseInt[int64](text); !ok || got != want {
@@ -25,7 +25,7 @@ func TestParseInt(t *testing.T) {
 
 func TestParseFloat(t *testing.T) {
 	for text, want := range map[string]string{
-		"1.5d": "1.5", "2F": "2.0", ".5": "0.5", "5.": "5.0", "-0": "-0.0", " 1e7 ": "1.0E7", "1e999": "Infinity", "0x1p3": "8.0",
+		"1.5d": "1.5", "2F": "2.0", ".5": "0.5", "5.": "5.0", "-0": "-0.0", "\t1e7\n": "1.0E7", "1e999": "Infinity", "0x1p3": "8.0",
 		"nan": "NaN", "-NaN": "NaN", "INF": "Infinity", "-infinity": "-Infinity", "5e-324": "4.9E-324", "0.00099": "9.9E-4",
 	} {
 		if x, ok := ParseFloat64(text); !ok || string(AppendFloat64(nil, x)) != want {
@@ -56,7 +56,7 @@ func TestFloatsReadBack(t *testing.T) {
 
 func TestParseBool(t *testing.T) {
 	for text, want := range map[string][2]bool{
-		"TRUE": {true, true}, " y": {true, true}, "1": {true, true}, "No": {false, true}, "f": {false, true},
+		"TRUE": {true, true}, "\ty": {true, true}, "1": {true, true}, "No": {false, true}, "f": {false, true},
 		"": {}, "on": {}, "2": {}, "falsehood": {},
 	} {
 		if value, ok := ParseBool(text); [2]bool{value, ok} != want {

@@ -13,6 +13,7 @@ func TestArithmetic(t *testing.T) {
 }
 
 func checkArithmetic[T Integer](t *testing.T) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(n int) []T {
 		values := make([]T, n)
