@@ -6,8 +6,11 @@ import (
 	"github.com/glintsql/glint/plan"
 )
 
-// maxCopiedList is the longest IN list that is copied to the other side of a join.
-const maxCopiedList = 1000
+// The most bounds on one column, and the longest IN list, that are copied to the other side of a join.
+const (
+	maxCopiedBounds = 8
+	maxCopiedList   = 1000
+)
 
 // inferFilters gives each side of a join the bounds that the other side's keys are known to meet.
 func inferFilters(o *optimizer, n plan.Node) plan.Node {
@@ -32,6 +35,7 @@ func (o *optimizer) acrossKeys(n *plan.Join, known bounds) (toLeft, toRight []*p
 	for _, term := range termsOf(n.Condition) {
 		if a, b, ok := sides(term, o.output(n.Left)); ok && isColumn(a) && isColumn(b) {
 			onA, onB := known(a.ID), known(b.ID)
+			onA, onB = onA[:min(len(onA), maxCopiedBounds)], onB[:min(len(onB), maxCopiedBounds)]
 			toRight = append(toRight, missingFrom(onB, moved(onA, b))...)
 			if n.Kind == plan.InnerJoin || n.Kind == plan.SemiJoin {
 				toLeft = append(toLeft, missingFrom(onA, moved(onB, a))...)

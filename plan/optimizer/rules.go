@@ -16,6 +16,7 @@ var rules = []rule{
 
 	// With filters in place, the definitions can be measured.
 	{name: "inlineDefinitions", apply: inlineDefinitions},
+	{name: "hashRowTests", apply: eachNode(hashRowTests)},
 	{name: "removeAliases", apply: eachPlan(removeAliases)},
 	{name: "simplifyJoins", apply: eachPlan(simplifyJoins)},
 	{name: "pushFilters", apply: eachPlan(pushFilters)},
@@ -40,6 +41,7 @@ var rules = []rule{
 	{name: "inlineSingleReads", apply: inlineSingleReads},
 	{name: "mergeProjections", apply: eachNode(mergeProjections)},
 	{name: "pushAggregates", apply: eachPlan(pushAggregates)},
+	{name: "reduceBuilds", apply: eachPlan(reduceBuilds)},
 
 	{name: "pushLimits", apply: eachNode(pushLimits)},
 	{name: "orderFilters", apply: eachPlan(orderFilters)},

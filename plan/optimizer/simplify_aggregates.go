@@ -61,22 +61,21 @@ func (o *optimizer) simplifyAggregateCall(call plan.AggregateCall, calls *callSe
 	case call.Name == "count" && all(call.Args, func(e *plan.Expr) bool { return isLiteral(e) && !isNull(e) }):
 		call.Args = nil
 	case call.Name == "avg" && call.Args[0].Type.IsNumeric():
-		value, counted := call.Args[0], call.Args[0]
-		if call.Column.Type == types.Double {
+		value := call.Args[0]
+		if keepsOrder(value) && value.Type == types.Double { // small integers add up exactly either way
+			value = value.Args[0]
+		} else if value.Type == types.BigInt {
 			value = o.cast(value, types.Double)
 		}
-		if counted.IsCall("cast") && !counted.CanFail() && counted.Args[0].Type.IsNumeric() {
-			counted = counted.Args[0]
-		}
 		only := filteredBy(termsOf(call.Filter)...)
-		return o.mean(calls.add(only(o.aggregate("sum", value))), calls.add(only(o.aggregate("count", counted))), call.Column.Type)
+		return o.mean(calls.add(only(o.aggregate("sum", value))), calls.add(only(o.aggregate("count", value))), call.Column.Type)
 	}
 	return calls.add(call)
 }
 
 func (o *optimizer) mean(sum, count *plan.Expr, result types.Type) *plan.Expr {
 	if result == types.Double {
-		return o.call("/", sum, o.cast(count, types.Double))
+		return o.call("/", o.cast(sum, types.Double), o.cast(count, types.Double))
 	}
 	args := []*plan.Expr{sum, count}
 	mean, err := o.Bind(&function.Call{Name: "$mean", Args: plan.FunctionArgs(args), Target: result}, args)

@@ -118,7 +118,10 @@ func (e *Estimator) derive(n plan.Node, known *estimate, id plan.ColumnID) *Colu
 			}
 		}
 	}
-	if i := position(plan.Defines(n), id); i >= 0 {
+	if known.defines == nil {
+		known.defines = plan.Defines(n)
+	}
+	if i := position(known.defines, id); i >= 0 {
 		return new(e.defined(n, i, known.rows))
 	}
 	return nil
@@ -136,9 +139,9 @@ func (known *estimate) passed(id plan.ColumnID, c Column, inputRows float64) Col
 }
 
 func (e *Estimator) item(input plan.Node, items []plan.Named, id plan.ColumnID) *Column {
-	for _, item := range items {
-		if item.Column.ID == id {
-			return new(e.Values(input, item.Expr))
+	for i := range items {
+		if items[i].Column.ID == id {
+			return new(e.Values(input, items[i].Expr))
 		}
 	}
 	return nil

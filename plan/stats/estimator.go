@@ -26,6 +26,7 @@ type Estimator struct {
 // estimate is what is known of one node. Columns are added as they are asked for.
 type estimate struct {
 	rows    float64
+	defines []plan.Column
 	columns map[plan.ColumnID]*Column // nil for a column that the node does not have
 	// narrowed has the columns that the node's condition tests, as they are in the rows that pass.
 	narrowed map[plan.ColumnID]Column
