@@ -101,7 +101,8 @@ func (s *Scanner) Skip() {
 
 // Leave moves to the end of the innermost open array or object.
 func (s *Scanner) Leave() {
-	for depth := len(s.open); len(s.open) >= depth && s.Next() != End; {
+	for depth := len(s.open); len(s.open) >= depth && !s.Failed(); {
+		s.Next()
 	}
 }
 
