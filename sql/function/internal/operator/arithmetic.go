@@ -63,14 +63,6 @@ var binaryArithmetic = []function.Function{
 	lenient("try_mod", "%", bindRemainder, "1, 0"),
 }
 
-func lenient(name, symbol string, bind function.Binder[function.Scalar], failingArgs string) function.Function {
-	return function.Function{
-		Name: name, Usage: name + "(a, b)", Doc: "Like `a " + symbol + " b`, but NULL where that fails.",
-		Examples: []function.Example{{SQL: name + "(" + failingArgs + ")", Want: "NULL"}},
-		Scalar:   function.Try(bind),
-	}
-}
-
 // orTemporal hands a call with a date, a timestamp or an interval to the package that knows them.
 func orTemporal(symbol string, numbers function.Binder[function.Scalar]) function.Binder[function.Scalar] {
 	return func(c *function.Call) (*function.Scalar, error) {

@@ -195,3 +195,10 @@ func BenchmarkCharge(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*rows), "ns/row")
 }
+
+func TestTryReadsStringsLeniently(t *testing.T) {
+	out := call(t, "try_add", 3, vector.OfText(types.String, "2", "two", "9223372036854775807"), vector.Of[int64](types.BigInt, 1, 1, 1))
+	if out.IsNull(0) || out.Int64(0) != 3 || !out.IsNull(1) || !out.IsNull(2) {
+		t.Errorf("try_add gives %v, with NULLs at %v", vector.Values[int64](out), out.Nulls())
+	}
+}
