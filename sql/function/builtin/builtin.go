@@ -35,6 +35,8 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		collection.Arrays,
 		collection.Maps,
 		collection.Structs,
+		collection.HigherOrder,
+		collection.Generators,
 		syntax.Family,
 		temporal.Family,
 		text.Family,

@@ -10,12 +10,12 @@ import (
 
 var accessFunctions = []function.Function{
 	{
-		Name: "size", Aliases: []string{"cardinality"}, Usage: "size(collection)", Scalar: onArrayOrMap(1, bindSize, bindSize),
+		Name: "size", Aliases: []string{"cardinality"}, Usage: "size(collection)", Scalar: nullAs(voidArray, 1, onArrayOrMap(1, bindSize, bindSize)),
 		Doc:      "The number of elements of an array or entries of a map.",
 		Examples: []function.Example{{SQL: "size(array(4, NULL, 6))", Want: "3"}, {SQL: "size(map('a', 1))", Want: "1"}},
 	},
 	{
-		Name: "array_size", Usage: "array_size(array)", Scalar: onArray(1, bindSize),
+		Name: "array_size", Usage: "array_size(array)", Scalar: onArrayOrNull(1, bindSize),
 		Doc:      "The number of elements of an array.",
 		Examples: []function.Example{{SQL: "array_size(array('x', 'y'))", Want: "2"}},
 	},
@@ -57,17 +57,17 @@ func size(f *function.Frame) error {
 
 func bindSubscript(c *function.Call, array types.Type) (*function.Scalar, error) {
 	index := c.Args[1].Type
-	if index == types.Null || index == types.String {
+	if index == types.Null {
 		index = types.Int
 	}
 	if !index.IsIntegral() {
 		return nil, c.Mismatch("an array's index must be an integer")
 	}
-	return scalar(array.Elem(), mayFail, picking(subscript), array, index), nil
+	return scalar(array.Elem(), mayFail, withScratch(subscript), array, index), nil
 }
 
 func bindGet(c *function.Call, array types.Type) (*function.Scalar, error) {
-	return expect(c, array.Elem(), mayFail, picking(subscript), array, types.Int)
+	return expect(c, array.Elem(), mayFail, withScratch(subscript), array, types.Int)
 }
 
 func subscript(f *function.Frame, p *picker) error {
@@ -119,15 +119,23 @@ func bindElementAt(lenient bool) listBinder {
 		return nil
 	}
 	return func(c *function.Call, array types.Type) (*function.Scalar, error) {
-		if index := c.Args[1].Type; !index.IsIntegral() || index == types.BigInt {
-			return nil, c.Mismatch("an array's index must be an int")
-		}
-		return scalar(array.Elem(), mayFail, picking(kernel), array, types.Int), nil
+		return scalar(array.Elem(), mayFail, withScratch(kernel), array, types.Int), checkIntIndex(c)
 	}
 }
 
+// checkIntIndex requires a second argument that widens to an int.
+func checkIntIndex(c *function.Call) error {
+	if index := c.Args[1].Type; !index.IsIntegral() || index == types.BigInt {
+		return c.Mismatch("an array's index must be an int")
+	}
+	return nil
+}
+
 func bindMapSubscript(c *function.Call, m types.Type) (*function.Scalar, error) {
-	return expect(c, m.Value(), total, picking(valueAt), m, m.Key())
+	if err := checkOrderable(c, m.Key()); err != nil {
+		return nil, err
+	}
+	return expect(c, m.Value(), total, withScratch(valueAt), m, m.Key())
 }
 
 func bindValueAt(c *function.Call, m types.Type) (*function.Scalar, error) {
@@ -135,11 +143,11 @@ func bindValueAt(c *function.Call, m types.Type) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	return scalar(m.Value(), total, picking(valueAt), types.Map(key, m.Value()), key), nil
+	return scalar(m.Value(), total, withScratch(valueAt), types.Map(key, m.Value()), key), nil
 }
 
 func valueAt(f *function.Frame, p *picker) error {
-	p.locate(f.Args[0].Spans(), keysOf(f.Args[0]), f.Args[1])
+	p.locate(keyLists(f.Args[0]), f.Args[1])
 	f.Out.Alias(p.gather(valuesOf(f.Args[0])))
 	return nil
 }

@@ -23,18 +23,51 @@ func expect(c *function.Call, result types.Type, traits function.Traits, kernel 
 	return function.Fixed(result, traits, kernel, len(params), params...)(c)
 }
 
-// listType returns the type of an argument that must be an array or a map. A bare NULL is either.
-func listType(c *function.Call, i int, kind types.Kind) (types.Type, error) {
-	switch t := c.Args[i].Type; {
-	case t.Kind() == kind:
-		return t, nil
-	case t != types.Null:
-		return t, c.Mismatch("argument %d must be of a type %s<...>", i+1, kind)
-	case kind == types.MapKind:
-		return types.Map(t, t), nil
-	default:
-		return types.Array(t), nil
+// exactly is expect for parameters, of which the first required must be given, that take no other
+// type than their own or that of a bare NULL.
+func exactly(c *function.Call, result types.Type, traits function.Traits, kernel func() function.Kernel, required int, params ...types.Type) (*function.Scalar, error) {
+	for i, arg := range c.Args[:min(len(c.Args), len(params))] {
+		if arg.Type != params[i] && arg.Type != types.Null {
+			return nil, c.Mismatch("argument %d must be %s", i+1, params[i])
+		}
 	}
+	return function.Fixed(result, traits, kernel, required, params...)(c)
+}
+
+// listType returns the type of an argument that must be an array, or must be a map.
+func listType(c *function.Call, i int, kind types.Kind) (types.Type, error) {
+	t := c.Args[i].Type
+	if t.Kind() != kind {
+		return t, c.Mismatch("argument %d must be of a type %s<...>", i+1, kind)
+	}
+	return t, nil
+}
+
+var (
+	voidArray = types.Array(types.Null)
+	voidMap   = types.Map(types.Null, types.Null)
+)
+
+// nullAs gives type t to any bare NULL among the first n arguments. Spark does so for some functions only.
+func nullAs(t types.Type, n int, bind function.Binder[function.Scalar]) function.Binder[function.Scalar] {
+	return func(c *function.Call) (*function.Scalar, error) {
+		typed := *c
+		typed.Args = slices.Clone(c.Args)
+		for i, arg := range c.Args[:min(n, len(c.Args))] {
+			if arg.Type == types.Null {
+				typed.Args[i] = function.Arg{Type: t, Name: arg.Name}
+			}
+		}
+		return bind(&typed)
+	}
+}
+
+func onArrayOrNull(arity int, bind listBinder) function.Binder[function.Scalar] {
+	return nullAs(voidArray, 1, onArray(arity, bind))
+}
+
+func onMapOrNull(bind listBinder) function.Binder[function.Scalar] {
+	return nullAs(voidMap, 1, onMap(1, bind))
 }
 
 // listBinder binds a call whose first argument, an array or a map, has type list.

@@ -14,7 +14,11 @@ import (
 
 // The families of this package.
 var (
-	Arrays  = function.Family{Name: "Array", Functions: slices.Concat(buildFunctions, accessFunctions)}
-	Maps    = function.Family{Name: "Map", Functions: mapFunctions}
-	Structs = function.Family{Name: "Struct", Functions: structFunctions}
+	Arrays = function.Family{Name: "Array", Functions: slices.Concat(
+		buildFunctions, sequenceFunctions, accessFunctions, searchFunctions, editFunctions, setFunctions, sortFunctions,
+	)}
+	Maps        = function.Family{Name: "Map", Functions: mapFunctions}
+	Structs     = function.Family{Name: "Struct", Functions: structFunctions}
+	HigherOrder = function.Family{Name: "Higher-order", Functions: slices.Concat(transformFunctions, reduceFunctions, comparatorFunctions)}
+	Generators  = function.Family{Name: "Generator", Functions: generatorFunctions}
 )

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/glintsql/glint/internal/scratch"
@@ -12,6 +13,9 @@ const shortList = 12
 
 // duplicates finds the equal values within each of many lists, in linear time. NULL equals NULL.
 type duplicates struct {
+	// signedZeros tells the elements 0.0 and -0.0 apart, as Spark's sets of floating-point numbers do.
+	signedZeros bool
+
 	values *vector.Vector
 	exact  bool // equal hashes mean equal values
 	hashes []uint64
@@ -19,13 +23,14 @@ type duplicates struct {
 	first  []int32
 }
 
-// firsts returns, for each of values, the position of the first in its span that equals it. The
-// spans do not overlap.
-func (d *duplicates) firsts(values *vector.Vector, spans []vector.Span) []int32 {
+// firsts returns, for each element, the position of the first in its list that equals it. The
+// lists do not overlap.
+func (d *duplicates) firsts(l lists) []int32 {
+	values := l.elements
 	d.values, d.exact = values, values.Layout().IsInteger() && !values.MayHaveNulls()
 	d.hashes, d.first = scratch.Resize(d.hashes, values.Len()), scratch.Resize(d.first, values.Len())
 	vector.Hash(d.hashes, values)
-	for _, s := range spans {
+	for _, s := range l.spans {
 		if s.Len <= shortList {
 			d.scan(int32(s.Start), int32(s.End()))
 		} else {
@@ -36,7 +41,19 @@ func (d *duplicates) firsts(values *vector.Vector, spans []vector.Span) []int32 
 }
 
 func (d *duplicates) confirm(i, j int32) bool {
-	return d.exact || vector.Compare(d.values, int(i), d.values, int(j)) == 0
+	return d.exact || vector.Compare(d.values, int(i), d.values, int(j)) == 0 &&
+		(!d.signedZeros || d.isMinusZero(i) == d.isMinusZero(j))
+}
+
+func (d *duplicates) isMinusZero(i int32) bool {
+	var x float64
+	switch d.values.Layout() {
+	case vector.Float32Layout:
+		x = float64(vector.Values[float32](d.values)[i])
+	case vector.Float64Layout:
+		x = vector.Values[float64](d.values)[i]
+	}
+	return x == 0 && math.Signbit(x) && !d.values.IsNull(int(i))
 }
 
 func (d *duplicates) scan(start, end int32) {

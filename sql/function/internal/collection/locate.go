@@ -7,9 +7,10 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// locate picks, from each span of elements, the first that equals the same row of wanted, or none.
+// locate picks, from each list, the first element that equals the same row of wanted, or none.
 // Its answer for a NULL in wanted is unspecified.
-func (p *picker) locate(spans []vector.Span, elements, wanted *vector.Vector) {
+func (p *picker) locate(in lists, wanted *vector.Vector) {
+	spans, elements := in.spans, in.elements
 	p.rows = scratch.Fill(p.rows, len(spans), none)
 	layout := elements.Layout()
 	switch plain := layout == wanted.Layout() && !elements.MayHaveNulls(); {

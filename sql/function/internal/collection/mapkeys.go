@@ -35,7 +35,7 @@ type keyChecker struct {
 // check refuses NULL keys and repeated ones, and turns a key of -0.0 into 0.0.
 func (k *keyChecker) check(maps *vector.Vector) error {
 	keys := keysOf(maps)
-	first := k.firsts(keys, maps.Spans())
+	first := k.firsts(keyLists(maps))
 	for _, s := range maps.Spans() {
 		for e := int(s.Start); e < int(s.End()); e++ {
 			if keys.IsNull(e) {

@@ -19,6 +19,13 @@ func checkSize(elements int64) error {
 	return nil
 }
 
+// skipped reports whether row i is known to be NULL. A kernel that sees NULLs first marks in its
+// result those that it does not want to see.
+func skipped(f *function.Frame, i int) bool {
+	nulls := f.Out.Nulls()
+	return f.Skip(i) || nulls != nil && nulls[i]
+}
+
 // none is the position of an element that does not exist. Picking it gives NULL.
 const none = -1
 
@@ -46,12 +53,18 @@ func (p *picker) addRepeated(row int32, n int) {
 	}
 }
 
-// lists starts afresh and sets spans[i], for each row that is not skipped, to what pick adds for it.
-func (p *picker) lists(f *function.Frame, spans []vector.Span, pick func(i int) error) error {
+// addPadded adds a span and then NULLs, to make n in all.
+func (p *picker) addPadded(s vector.Span, n uint32) {
+	p.addSpan(s)
+	p.addRepeated(none, int(n-s.Len))
+}
+
+// eachRow starts afresh and sets spans[i], for each row that is not skipped, to what pick adds for it.
+func (p *picker) eachRow(f *function.Frame, spans []vector.Span, pick func(i int) error) error {
 	p.reset()
 	for i := range spans {
 		start := len(p.rows)
-		if !f.Skip(i) {
+		if !skipped(f, i) {
 			if err := pick(i); err != nil {
 				return err
 			}
@@ -66,11 +79,23 @@ func (p *picker) lists(f *function.Frame, spans []vector.Span, pick func(i int) 
 
 // build makes each row of the result the list of the elements of src that pick adds for it.
 func (p *picker) build(f *function.Frame, src *vector.Vector, pick func(i int) error) error {
-	if err := p.lists(f, f.Out.Spans(), pick); err != nil {
+	if err := p.eachRow(f, f.Out.Spans(), pick); err != nil {
 		return err
 	}
 	f.Out.BorrowElements(p.gather(src))
 	return nil
+}
+
+// keep makes each row of the result the list of those elements in its span for which wanted is true.
+func (p *picker) keep(f *function.Frame, from lists, wanted func(row, element int) bool) error {
+	return p.build(f, from.elements, func(i int) error {
+		for e, end := int(from.spans[i].Start), int(from.spans[i].End()); e < end; e++ {
+			if wanted(i, e) {
+				p.add(int32(e))
+			}
+		}
+		return nil
+	})
 }
 
 // gather returns the picked rows of src, valid until the next gather. It spoils the picks that are none.
@@ -91,54 +116,10 @@ func (p *picker) gather(src *vector.Vector) *vector.Vector {
 	return &p.view
 }
 
-// picking makes a kernel that has a picker of its own.
-func picking(kernel func(f *function.Frame, p *picker) error) func() function.Kernel {
+// withScratch makes a kernel that has scratch space of its own, such as a picker.
+func withScratch[S any](kernel func(f *function.Frame, space *S) error) func() function.Kernel {
 	return func() function.Kernel {
-		p := &picker{}
-		return func(f *function.Frame) error { return kernel(f, p) }
+		space := new(S)
+		return func(f *function.Frame) error { return kernel(f, space) }
 	}
 }
-
-// interleaver turns columns into rows.
-type interleaver struct {
-	picker
-	pool vector.Vector
-}
-
-// of returns the first value of each column, then the second of each, and so on. It makes up the
-// columns to width with NULLs. There is at least one, and all have the same type and length.
-func (w *interleaver) of(columns []*vector.Vector, width int) *vector.Vector {
-	if width == 1 {
-		return columns[0]
-	}
-	rows := columns[0].Len()
-	w.pool.Reset(columns[0].Type(), 0)
-	w.rows = scratch.Fill(w.rows, rows*width, none)
-	for k, column := range columns {
-		w.pool.Append(column)
-		for i := range rows {
-			w.rows[i*width+k] = int32(k*rows + i)
-		}
-	}
-	return w.gather(&w.pool)
-}
-
-// setWidth gives every list the same number of elements, one list after another.
-func setWidth(lists *vector.Vector, width int) {
-	spans := lists.Spans()
-	for i := range spans {
-		spans[i] = vector.Span{Start: uint32(i * width), Len: uint32(width)}
-	}
-}
-
-// setFields makes the elements of lists, which was just Reset, structs of the given columns.
-func setFields(lists *vector.Vector, columns ...*vector.Vector) {
-	structs := lists.Elements()
-	structs.Resize(columns[0].Len())
-	for i, column := range columns {
-		structs.BorrowField(i, column)
-	}
-}
-
-func keysOf(maps *vector.Vector) *vector.Vector   { return maps.Elements().Fields()[0] }
-func valuesOf(maps *vector.Vector) *vector.Vector { return maps.Elements().Fields()[1] }

@@ -95,8 +95,7 @@ func fieldOfEach(ordinal int) func() function.Kernel {
 			structs := f.Args[0].Elements()
 			field.Alias(structs.Fields()[ordinal])
 			field.AddNulls(structs.Nulls())
-			copy(f.Out.Spans(), f.Args[0].Spans())
-			f.Out.BorrowElements(&field)
+			lists{f.Args[0].Spans(), &field}.set(f.Out)
 			return nil
 		}
 	}

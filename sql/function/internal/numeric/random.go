@@ -6,7 +6,6 @@ import (
 	"github.com/glintsql/glint/internal/xorshift"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
-	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
@@ -45,29 +44,12 @@ func (s *stream) fill(out []float64, task *function.Task, draw func(*xorshift.Ge
 	}
 }
 
-// seedOf returns the seed that argument i gives, if there is one, or else the call's own. NULL is zero.
-func seedOf(c *function.Call, i int) (int64, error) {
-	if i >= len(c.Args) {
-		return c.Seed, nil
-	}
-	switch arg := c.Args[i]; {
-	case arg.Const == nil:
-		return 0, sqlerr.SeedExpressionIsUnfoldable.New("the seed of `%s` must be a constant", c.Name)
-	case arg.Type != types.Int && arg.Type != types.BigInt && arg.Type != types.Null:
-		return 0, c.Mismatch("the seed must be an int or a bigint")
-	case arg.Const.IsNull(0):
-		return 0, nil
-	default:
-		return arg.Const.Int64(0), nil
-	}
-}
-
 func bindRandom(draw func(*xorshift.Generator) float64) function.Binder[function.Scalar] {
 	return func(c *function.Call) (*function.Scalar, error) {
 		if err := c.CheckArity(0, 1); err != nil {
 			return nil, err
 		}
-		seed, err := seedOf(c, 0)
+		seed, err := c.SeedAt(0)
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +83,7 @@ func bindUniform(c *function.Call) (*function.Scalar, error) {
 	}) {
 		return nil, c.Mismatch("it takes constant numbers")
 	}
-	seed, err := seedOf(c, 2)
+	seed, err := c.SeedAt(2)
 	if err != nil {
 		return nil, err
 	}
