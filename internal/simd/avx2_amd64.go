@@ -99,11 +99,16 @@ func gather64AVX2(dst *byte, src *byte, indexes []int32, last uint64) (done int)
 //go:noescape
 func spreadAVX2(dst []int32, src []int32, bitmap *uint64, fill uint64) (done int, used int)
 
-// snappyTokenizeAVX2 lists the tags that start in at least one block of 32 bytes, and returns where the
+// snappyTokenizeAVX2 lists the tags that start in size bytes, a multiple of 64, and returns where the
 // tag after them starts. It stops early at an unusual tag: that is then the last token, and next is -1.
 //
 //go:noescape
-func snappyTokenizeAVX2(tokens *uint16, src *byte, blocks int) (count int, next int)
+func snappyTokenizeAVX2(tokens *uint16, src *byte, size int) (count int, next int)
+
+// snappyTokenizeAVX512 does what snappyTokenizeAVX2 does, in less than half the time.
+//
+//go:noescape
+func snappyTokenizeAVX512(tokens *uint16, src *byte, size int) (count int, next int)
 
 // snappyCopyAVX2 carries out tokens with one move of 16 bytes for most.
 // It returns the new number of bytes written, or -1 if a copy has no source or they do not fit.

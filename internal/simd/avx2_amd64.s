@@ -991,12 +991,12 @@ return:
 	VZEROUPPER
 	RET
 
-// func snappyTokenizeAVX2(tokens *uint16, src *byte, blocks int) (count int, next int)
+// func snappyTokenizeAVX2(tokens *uint16, src *byte, size int) (count int, next int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·snappyTokenizeAVX2(SB), NOSPLIT, $0-40
 	MOVQ         tokens+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         blocks+16(FP), DX
+	MOVQ         size+16(FP), DX
 	XORL         BX, BX
 	XORL         SI, SI
 	VMOVDQU      firstPlace<>+0(SB), Y0
@@ -1138,8 +1138,8 @@ block:
 	VPMAXUB      Y5, Y6, Y6
 	CMPL         DI, $0x000000c0
 	JAE          unusual
-	DECQ         DX
-	JNZ          block
+	CMPQ         SI, DX
+	JB           block
 	LEAQ         -112(SI)(DI*1), SI
 
 return:
@@ -1265,6 +1265,213 @@ DATA blockSize<>+8(SB)/8, $0x0020002000200020
 DATA blockSize<>+16(SB)/8, $0x0020002000200020
 DATA blockSize<>+24(SB)/8, $0x0020002000200020
 GLOBL blockSize<>(SB), RODATA|NOPTR, $32
+
+// func snappyTokenizeAVX512(tokens *uint16, src *byte, size int) (count int, next int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, POPCNT
+TEXT ·snappyTokenizeAVX512(SB), NOSPLIT, $0-40
+	MOVQ         tokens+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         size+16(FP), DX
+	XORL         BX, BX
+	XORL         SI, SI
+	MOVQ         $0xcccccccccccccccc, DI
+	KMOVQ        DI, K1
+	MOVQ         $0xf0f0f0f0f0f0f0f0, DI
+	KMOVQ        DI, K2
+	MOVQ         $0xff00ff00ff00ff00, DI
+	KMOVQ        DI, K3
+	MOVQ         $0xffff0000ffff0000, DI
+	KMOVQ        DI, K4
+	MOVQ         $0xffffffff00000000, DI
+	KMOVQ        DI, K5
+	MOVQ         $0x5555555555555555, DI
+	KMOVQ        DI, K6
+	VMOVDQU64    widePlaces<>+0(SB), Z10
+	VPBROADCASTD bytes3f000000<>+0(SB), Z11
+	VPBROADCASTD bytes0202037f<>+0(SB), Z12
+	VPBROADCASTD bytes03030303<>+0(SB), Z13
+	VPBROADCASTD bytes3d3d3d3d<>+0(SB), Z14
+	VPBROADCASTD bytes40404040<>+0(SB), Z15
+	VPBROADCASTD bytesffffffff<>+0(SB), Z16
+	VPBROADCASTD bytes01000100<>+0(SB), Z17
+	VPBROADCASTD bytes02000200<>+0(SB), Z18
+	VPBROADCASTD bytes03000300<>+0(SB), Z19
+	VPBROADCASTD bytes07000700<>+0(SB), Z20
+	VPBROADCASTD bytes10001000<>+0(SB), Z21
+	VPBROADCASTD bytes00010001<>+0(SB), Z22
+	VPBROADCASTD bytes40004000<>+0(SB), Z23
+	VPBROADCASTD bytes41004100<>+0(SB), Z24
+	VMOVDQA64    Z15, Z9
+	VMOVDQU64    (CX)(SI*1), Z1
+	VPANDD       Z13, Z1, Z2
+	VPSHUFB      Z2, Z11, Z3
+	VPSRLW       $0x02, Z1, Z1
+	VPANDD       Z3, Z1, Z1
+	VPSHUFB      Z2, Z12, Z2
+	VPADDB       Z1, Z2, Z1
+	VPADDB       Z10, Z1, Z6
+	VPCMPUB      $0x06, Z14, Z1, K7
+	VMOVDQU8     Z16, K7, Z6
+	VPCMPUB      $0x01, Z15, Z6, K7
+	VPBLENDMB    Z6, Z10, K7, Z0
+	VPERMB       Z0, Z0, Z1
+	VPERMB       Z1, Z1, Z2
+	VPERMB       Z2, Z2, Z3
+	VPERMB       Z3, Z3, Z4
+	VPERMB       Z4, Z4, Z5
+	VPERMB       Z6, Z5, Z6
+	VPSUBB       Z15, Z9, Z7
+	VPERMB       Z0, Z7, K1, Z7
+	VPERMB       Z1, Z7, K2, Z7
+	VPERMB       Z2, Z7, K3, Z7
+	VPERMB       Z3, Z7, K4, Z7
+	VPERMB       Z4, Z7, K5, Z7
+	VPERMB       Z5, Z9, Z8
+	VPERMB       Z6, Z9, Z9
+	VMOVDQU64    64(CX)(SI*1), Z1
+	VPANDD       Z13, Z1, Z2
+	VPSHUFB      Z2, Z11, Z3
+	VPSRLW       $0x02, Z1, Z1
+	VPANDD       Z3, Z1, Z1
+	VPSHUFB      Z2, Z12, Z2
+	VPADDB       Z1, Z2, Z1
+	VPADDB       Z10, Z1, Z6
+	VPCMPUB      $0x06, Z14, Z1, K7
+	VMOVDQU8     Z16, K7, Z6
+	VPCMPUB      $0x01, Z15, Z6, K7
+	VPBLENDMB    Z6, Z10, K7, Z0
+	VPERMB       Z0, Z0, Z1
+	VPERMB       Z1, Z1, Z2
+	VPERMB       Z2, Z2, Z3
+	VPERMB       Z3, Z3, Z4
+	VPERMB       Z4, Z4, Z5
+	VPERMB       Z6, Z5, Z6
+
+block:
+	VPERMB.Z  (CX)(SI*1), Z7, K6, Z25
+	VPERMB    2(CX)(SI*1), Z7, Z26
+	VPERMB    1(CX)(SI*1), Z7, K6, Z26
+	VPSRLW    $0x02, Z25, Z27
+	VPANDD    Z19, Z25, Z28
+	VPCMPEQW  Z17, Z28, K7
+	VPANDD    Z20, Z27, Z28
+	VPADDW    Z19, Z28, K7, Z27
+	VPSLLW    $0x03, Z25, Z28
+	VPBLENDMB Z26, Z28, K6, Z29
+	VMOVDQU16 Z29, K7, Z26
+	VPADDW    Z17, Z27, Z27
+	VPADDW    Z17, Z25, Z25
+	VPTESTNMW Z18, Z25, K7
+	VPSRLW    $0x08, Z7, Z25
+	VPADDW    Z24, Z25, K7, Z26
+	VPMINUW   Z21, Z26, Z25
+	VPSUBUSW  Z25, Z27, Z25
+	VPSLLW    $0x09, Z25, Z25
+	VPORD     Z27, Z25, Z25
+	VPADDW    Z22, Z25, K7, Z25
+	VMOVDQU64 Z26, (AX)(BX*2)
+	VMOVDQU64 Z25, 1088(AX)(BX*2)
+	VPCMPW    $0x04, Z8, Z7, K7
+	KMOVD     K7, DI
+	POPCNTL   DI, DI
+	LEAQ      1(BX)(DI*1), BX
+	VPADDW    Z23, Z24, Z24
+	ADDQ      $0x40, SI
+	VMOVD     X9, DI
+	VPSUBB    Z15, Z9, Z7
+	VPERMB    Z0, Z7, K1, Z7
+	VPERMB    Z1, Z7, K2, Z7
+	VPERMB    Z2, Z7, K3, Z7
+	VPERMB    Z3, Z7, K4, Z7
+	VPERMB    Z4, Z7, K5, Z7
+	VPERMB    Z5, Z9, Z8
+	VPERMB    Z6, Z9, Z9
+	VMOVDQU64 64(CX)(SI*1), Z1
+	VPANDD    Z13, Z1, Z2
+	VPSHUFB   Z2, Z11, Z3
+	VPSRLW    $0x02, Z1, Z1
+	VPANDD    Z3, Z1, Z1
+	VPSHUFB   Z2, Z12, Z2
+	VPADDB    Z1, Z2, Z1
+	VPADDB    Z10, Z1, Z6
+	VPCMPUB   $0x06, Z14, Z1, K7
+	VMOVDQU8  Z16, K7, Z6
+	VPCMPUB   $0x01, Z15, Z6, K7
+	VPBLENDMB Z6, Z10, K7, Z0
+	VPERMB    Z0, Z0, Z1
+	VPERMB    Z1, Z1, Z2
+	VPERMB    Z2, Z2, Z3
+	VPERMB    Z3, Z3, Z4
+	VPERMB    Z4, Z4, Z5
+	VPERMB    Z6, Z5, Z6
+	MOVBQSX   DI, DI
+	TESTQ     DI, DI
+	JS        unusual
+	CMPQ      SI, DX
+	JB        block
+	LEAQ      -64(SI)(DI*1), SI
+
+return:
+	MOVQ BX, count+24(FP)
+	MOVQ SI, next+32(FP)
+	VZEROUPPER
+	RET
+
+unusual:
+	MOVQ $-1, SI
+	JMP  return
+
+DATA widePlaces<>+0(SB)/8, $0x0706050403020100
+DATA widePlaces<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA widePlaces<>+16(SB)/8, $0x1716151413121110
+DATA widePlaces<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA widePlaces<>+32(SB)/8, $0x2726252423222120
+DATA widePlaces<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA widePlaces<>+48(SB)/8, $0x3736353433323130
+DATA widePlaces<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL widePlaces<>(SB), RODATA|NOPTR, $64
+
+DATA bytes3f000000<>+0(SB)/4, $0x0000003f
+GLOBL bytes3f000000<>(SB), RODATA|NOPTR, $4
+
+DATA bytes0202037f<>+0(SB)/4, $0x7f030202
+GLOBL bytes0202037f<>(SB), RODATA|NOPTR, $4
+
+DATA bytes03030303<>+0(SB)/4, $0x03030303
+GLOBL bytes03030303<>(SB), RODATA|NOPTR, $4
+
+DATA bytes3d3d3d3d<>+0(SB)/4, $0x3d3d3d3d
+GLOBL bytes3d3d3d3d<>(SB), RODATA|NOPTR, $4
+
+DATA bytes40404040<>+0(SB)/4, $0x40404040
+GLOBL bytes40404040<>(SB), RODATA|NOPTR, $4
+
+DATA bytesffffffff<>+0(SB)/4, $0xffffffff
+GLOBL bytesffffffff<>(SB), RODATA|NOPTR, $4
+
+DATA bytes01000100<>+0(SB)/4, $0x00010001
+GLOBL bytes01000100<>(SB), RODATA|NOPTR, $4
+
+DATA bytes02000200<>+0(SB)/4, $0x00020002
+GLOBL bytes02000200<>(SB), RODATA|NOPTR, $4
+
+DATA bytes03000300<>+0(SB)/4, $0x00030003
+GLOBL bytes03000300<>(SB), RODATA|NOPTR, $4
+
+DATA bytes07000700<>+0(SB)/4, $0x00070007
+GLOBL bytes07000700<>(SB), RODATA|NOPTR, $4
+
+DATA bytes10001000<>+0(SB)/4, $0x00100010
+GLOBL bytes10001000<>(SB), RODATA|NOPTR, $4
+
+DATA bytes00010001<>+0(SB)/4, $0x01000100
+GLOBL bytes00010001<>(SB), RODATA|NOPTR, $4
+
+DATA bytes40004000<>+0(SB)/4, $0x00400040
+GLOBL bytes40004000<>(SB), RODATA|NOPTR, $4
+
+DATA bytes41004100<>+0(SB)/4, $0x00410041
+GLOBL bytes41004100<>(SB), RODATA|NOPTR, $4
 
 DATA patterns<>+0(SB)/8, $0x0000000000000000
 DATA patterns<>+8(SB)/8, $0x0000000000000000

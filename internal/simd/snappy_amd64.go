@@ -2,26 +2,30 @@
 
 package simd
 
+import "golang.org/x/sys/cpu"
+
 // A Snappy stream is a chain of tags, each a literal or a copy of earlier output, and the size of
 // one says where the next starts. Decoders that follow the chain wait for a load at every tag, and
 // guess wrong at many. This one works on a stretch of input in two passes.
 //
-// The first finds the tags of 32 bytes at once, by pointer doubling within vector registers, and
+// The first finds the tags of 32 or 64 bytes at once, by pointer doubling within vector registers, and
 // turns them into tokens. The second carries the tokens out, most of them with one unconditional move.
 // Long literals, far copies and the last few tags are left to snappyStep.
 
 const (
-	snappyBlock = 32
+	snappyBlock = 64
 	// snappyStretch is how many blocks are tokenized at a time. Their tokens stay in the first-level cache.
-	snappyStretch = 32
+	snappyStretch = 16
 	// snappyMargin is how far the assembly may read past its last block.
-	snappyMargin = 96
+	snappyMargin = 2 * snappyBlock
 	// tokenCapacity holds a stretch of two-byte tags, the token that ends it, and whole vectors stored past that.
 	tokenCapacity = snappyStretch*snappyBlock/2 + 32
 	// literalBias keeps the source of a literal above every length, so that it never looks like an overlap.
 	literalBias = 64
 	endShape    = 0xff00
 )
+
+var hasAVX512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI
 
 // snappyTokens are the tags of a stretch.
 type snappyTokens struct {
@@ -55,7 +59,12 @@ func decodeSnappyFast(dst, src []byte) bool {
 // run decodes the tags that start in some blocks of src, up to the first unusual one.
 // It returns the bytes now written, or -1 if the input is damaged, and the input that is left.
 func (t *snappyTokens) run(dst []byte, written int, src []byte, blocks int) (total int, rest []byte) {
-	count, next := snappyTokenizeAVX2(&t.sources[0], &src[0], blocks)
+	var count, next int
+	if hasAVX512 {
+		count, next = snappyTokenizeAVX512(&t.sources[0], &src[0], blocks*snappyBlock)
+	} else {
+		count, next = snappyTokenizeAVX2(&t.sources[0], &src[0], blocks*snappyBlock)
+	}
 	if next < 0 {
 		count--
 		next = int(t.sources[count]) - literalBias - 1

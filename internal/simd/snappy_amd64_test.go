@@ -3,11 +3,13 @@
 package simd
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"testing"
 
+	"github.com/klauspost/compress/s2"
 	"golang.org/x/sys/unix"
 )
 
@@ -31,6 +33,16 @@ func TestSnappyAssemblyFinishesWithinItsBuffers(t *testing.T) {
 	if !hasAVX2 {
 		t.Skip("the processor has no AVX2")
 	}
+	checkFenced(t)
+	if hasAVX512 {
+		hasAVX512 = false
+		defer func() { hasAVX512 = true }()
+		checkFenced(t)
+	}
+}
+
+func checkFenced(t *testing.T) {
+	t.Helper()
 	random, in, out := rand.New(rand.NewPCG(8, 9)), fenced(t), fenced(t)
 	for round := range 1000 {
 		block := randomSnappy(random, random.IntN(1000))
@@ -40,8 +52,9 @@ func TestSnappyAssemblyFinishesWithinItsBuffers(t *testing.T) {
 			src, dst = in[len(in)-len(src):], out[len(out)-len(dst)-SnappySlack:][:size]
 		}
 		copy(src, block[header:])
-		if !decodeSnappyFast(dst, src) && len(src) < len(dst)*9/10 {
-			t.Fatalf("gave up on %x", block)
+		want, err := s2.Decode(nil, block)
+		if done := decodeSnappyFast(dst, src); err != nil || done && !bytes.Equal(dst, want) || !done && len(src) < len(dst)*9/10 {
+			t.Fatalf("gave up on %x, or got it wrong: %v", block, err)
 		}
 		for i := 0; i < len(src); i += 1 + random.IntN(500) {
 			src[i] = byte(random.Uint32())

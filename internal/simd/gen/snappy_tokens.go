@@ -6,7 +6,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// snappy.go in package simd explains the method and the form of tokens. These constants repeat its own.
+// snappy_amd64.go in package simd explains the method and the form of tokens. These constants repeat its own.
 const (
 	tokenCapacity = 544
 	literalBias   = 64
@@ -25,6 +25,7 @@ const (
 
 func snappy() {
 	tokenize()
+	tokenize512()
 	patterns = table("patterns", 16*64, func(i int) int { return i % 64 % (i/64 + 1) })
 	copyTokens()
 	copyWords("snappyCopyWordsAVX2", false)
@@ -33,10 +34,10 @@ func snappy() {
 
 // tokenize handles 32 bytes at a time, as two halves.
 func tokenize() {
-	function("snappyTokenizeAVX2", "func(tokens *uint16, src *byte, blocks int) (count, next int)",
-		"snappyTokenizeAVX2 lists the tags that start in at least one block of 32 bytes, and returns where the",
+	function("snappyTokenizeAVX2", "func(tokens *uint16, src *byte, size int) (count, next int)",
+		"snappyTokenizeAVX2 lists the tags that start in size bytes, a multiple of 64, and returns where the",
 		"tag after them starts. It stops early at an unusual tag: that is then the last token, and next is -1.")
-	tokens, src, blocks := param("tokens"), param("src"), param("blocks")
+	tokens, src, size := param("tokens"), param("src"), param("size")
 	count, done, place := zero(), zero(), GP64()
 	entry := load(splat("firstPlace", 1, placeBias))
 	literalBase := load(lanes("literalBase", 2, func(i int) int { return i/8*16 + literalBias + 1 - placeBias - 0x8000 }))
@@ -58,18 +59,23 @@ func tokenize() {
 	findJumps(jumps, at.Offset(32))
 	CMPL(place.As32(), U32(stopped))
 	JAE(LabelRef("unusual"))
-	DECQ(blocks)
-	JNZ(LabelRef("block"))
+	CMPQ(done, size)
+	JB(LabelRef("block"))
 
 	LEAQ(Mem{Base: done, Index: place, Scale: 1, Disp: -placeBias}, done)
+	returnTokens(count, done)
+}
+
+// returnTokens ends a tokenizer, which may also jump to the label "unusual".
+func returnTokens(count, next Register) {
 	Label("return")
 	Store(count, Return("count"))
-	Store(done, Return("next"))
+	Store(next, Return("next"))
 	VZEROUPPER()
 	RET()
 
 	Label("unusual")
-	MOVQ(I32(-1), done)
+	MOVQ(I32(-1), next)
 	JMP(LabelRef("return"))
 }
 
