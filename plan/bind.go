@@ -53,7 +53,7 @@ func (c *Context) bind(call *function.Call, args []*Expr) (*Expr, *function.Scal
 	if f.Scalar == nil {
 		return nil, nil, sqlerr.Internal.New("`%s` is not a scalar function", call.Name)
 	}
-	call.Env, call.Seed = c.Env, rand.Int64()|1 //nolint:gosec // the seed of rand() is no secret
+	call.Env, call.Seed = c.Env, rand.Int64()|1
 	s, err := f.Scalar(call)
 	if err != nil {
 		return nil, nil, err

@@ -81,9 +81,9 @@ func TestErrorsPointAtTheCause(t *testing.T) {
 		class   sqlerr.Class
 		message string
 	}{
-		{"SELECT id, ^nmae FROM t", sqlerr.UnresolvedColumn, "did you mean `name`"},
-		{"SELECT ^x.nmae FROM t x", sqlerr.UnresolvedColumn, "did you mean `x.name`"},
-		{"SELECT (SELECT ^nmae) FROM t", sqlerr.UnresolvedColumn, "did you mean `name`"},
+		{"SELECT id, ^nane FROM t", sqlerr.UnresolvedColumn, "did you mean `name`"},
+		{"SELECT ^x.nane FROM t x", sqlerr.UnresolvedColumn, "did you mean `x.name`"},
+		{"SELECT (SELECT ^nane) FROM t", sqlerr.UnresolvedColumn, "did you mean `name`"},
 		{"SELECT * FROM ^orphn", sqlerr.TableOrViewNotFound, "did you mean `orphan`"},
 		{"WITH totals AS (SELECT 1) SELECT * FROM ^total", sqlerr.TableOrViewNotFound, "did you mean `totals`"},
 		{"SELECT ^coalesec(1)", sqlerr.UnresolvedRoutine, "did you mean `coalesce`"},

@@ -7,6 +7,7 @@ import (
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/vector"
 )
 
 // mirrors gives, for a binary operator, the one that means the same with its operands exchanged.
@@ -36,11 +37,29 @@ func equivalent(x, y *plan.Expr) bool {
 	}
 }
 
-// findRun returns where the operands of part stand in a row among those of whole, or -1. That is
+// fingerprint returns a number that equivalent expressions share. It looks only depth levels deep, so
+// that asking it of every part of an expression stays linear.
+func fingerprint(e *plan.Expr, depth int) uint64 {
+	if len(e.Args) == 0 {
+		return e.Hash()
+	}
+	sum := uint64(e.Kind)
+	if depth > 0 && e.Kind != plan.LambdaExpr {
+		for _, arg := range e.Args {
+			sum += fingerprint(arg, depth-1)
+		}
+	}
+	return vector.HashInt64(int64(sum))
+}
+
+func isChain(e *plan.Expr) bool {
+	return e.Kind == plan.AndExpr || e.Kind == plan.OrExpr || e.IsCall("concat")
+}
+
+// findRun returns where the operands of the chain part stand in a row among those of whole, or -1. That is
 // how a chain such as a || b || c holds a || b, now that it is one flat call.
 func findRun(whole, part *plan.Expr) int {
-	chains := whole.Kind == plan.AndExpr || whole.Kind == plan.OrExpr || whole.IsCall("concat")
-	if !chains || whole.Kind != part.Kind || whole.Name != part.Name || whole.Type != part.Type || len(part.Args) == 0 {
+	if whole.Kind != part.Kind || whole.Name != part.Name || whole.Type != part.Type || len(part.Args) == 0 {
 		return -1
 	}
 	for i := range len(whole.Args) - len(part.Args) + 1 {

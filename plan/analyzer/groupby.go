@@ -10,13 +10,17 @@ import (
 	"github.com/glintsql/glint/sql/types"
 )
 
+const fingerprintDepth = 4
+
 // grouping is the GROUP BY clause of a SELECT that aggregates.
 type grouping struct {
 	// keys are distinct. Each is an expression over the input and its column in the aggregate's output.
 	keys []plan.Named
-	// byColumn and computed index the keys that are, and are not, plain columns.
+	// byColumn indexes the keys that are plain columns, and computed the others by their fingerprints.
 	byColumn map[plan.ColumnID]int
-	computed []int
+	computed map[uint64][]int
+	// chains lists the keys that can be part of a longer chain.
+	chains []int
 	// input has the columns that the aggregate reads, which nothing above it can.
 	input columnSet
 	// shadows is set if an alias in the select list is also the name of an input column.
@@ -34,15 +38,16 @@ func (g *grouping) isKey(id plan.ColumnID) bool {
 // keyOf returns the index of the key that e computes, or -1. A constant is a key only if it is the
 // very select item that GROUP BY refers to.
 func (g *grouping) keyOf(e *plan.Expr) int {
-	if e.Kind != plan.ColumnExpr {
-		same := func(i int) bool {
-			return g.keys[i].Expr == e || e.Kind != plan.LiteralExpr && equivalent(g.keys[i].Expr, e)
-		}
-		if i := slices.IndexFunc(g.computed, same); i >= 0 {
-			return g.computed[i]
-		}
-	} else if i, ok := g.byColumn[e.ID]; ok {
+	if i, ok := g.byColumn[e.ID]; ok && e.Kind == plan.ColumnExpr {
 		return i
+	}
+	if len(g.computed) == 0 {
+		return -1
+	}
+	for _, i := range g.computed[fingerprint(e, fingerprintDepth)] {
+		if key := g.keys[i].Expr; key == e || e.Kind != plan.LiteralExpr && equivalent(key, e) {
+			return i
+		}
 	}
 	return -1
 }
@@ -58,7 +63,7 @@ func (g *grouping) ungrouped() sqlerr.Class {
 // groupBy settles the keys, of which there are none if clause is nil, and restates the select list over them.
 func (a *analyzer) groupBy(clause *ast.GroupBy, s *scope) {
 	b := s.block
-	g := &grouping{byColumn: map[plan.ColumnID]int{}, input: setOf(b.node.Output())}
+	g := &grouping{byColumn: map[plan.ColumnID]int{}, computed: map[uint64][]int{}, input: setOf(b.node.Output())}
 	class := sqlerr.MissingAggregation
 	switch {
 	case clause == nil:
@@ -141,7 +146,11 @@ func (a *analyzer) addKey(b *block, g *grouping, e *plan.Expr, pos sqlerr.Pos) i
 	if e.Kind == plan.ColumnExpr {
 		g.byColumn[e.ID] = i
 	} else {
-		key.Column.Name, g.computed = "key", append(g.computed, i)
+		hash := fingerprint(e, fingerprintDepth)
+		key.Column.Name, g.computed[hash] = "key", append(g.computed[hash], i)
+	}
+	if isChain(e) {
+		g.chains = append(g.chains, i)
 	}
 	if e.Kind != plan.ColumnExpr || !g.input[e.ID] || g.sets != nil {
 		key = a.define(key.Column.Name, e)
@@ -189,7 +198,7 @@ func (a *analyzer) overGroups(b *block, e *plan.Expr, ungrouped sqlerr.Class, po
 		if i := g.keyOf(e); i >= 0 {
 			return g.keys[i].Column.Ref()
 		}
-		for _, i := range g.computed {
+		for _, i := range g.chains {
 			if key, at := g.keys[i], findRun(e, g.keys[i].Expr); at >= 0 {
 				shorter := *e
 				shorter.Args = slices.Replace(slices.Clone(e.Args), at, at+len(key.Expr.Args), key.Column.Ref())
