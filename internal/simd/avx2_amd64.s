@@ -1771,7 +1771,7 @@ tokens:
 	CMPQ    DI, $0x08
 	JB      generalAfter0
 	CMPQ    R8, $0x08
-	JA      generalAfter0
+	JG      generalAfter0
 	LEAQ    (CX)(DI*1), R12
 	TESTB   $0x01, 1089(AX)
 	CMOVQNE R12, R9
@@ -1796,7 +1796,7 @@ tokens:
 	CMPQ    DI, $0x08
 	JB      generalAfter1
 	CMPQ    R8, $0x08
-	JA      generalAfter1
+	JG      generalAfter1
 	LEAQ    (CX)(DI*1), R12
 	TESTB   $0x01, 1091(AX)
 	CMOVQNE R12, R9
@@ -1821,7 +1821,7 @@ tokens:
 	CMPQ    DI, $0x08
 	JB      generalAfter2
 	CMPQ    R8, $0x08
-	JA      generalAfter2
+	JG      generalAfter2
 	LEAQ    (CX)(DI*1), R12
 	TESTB   $0x01, 1093(AX)
 	CMOVQNE R12, R9
@@ -1846,7 +1846,7 @@ tokens:
 	CMPQ    DI, $0x08
 	JB      generalAfter3
 	CMPQ    R8, $0x08
-	JA      generalAfter3
+	JG      generalAfter3
 	LEAQ    (CX)(DI*1), R12
 	TESTB   $0x01, 1095(AX)
 	CMOVQNE R12, R9
@@ -1962,26 +1962,30 @@ tokens:
 	CMPQ         DI, $0x08
 	JB           generalAfter0
 	MOVQ         R8, R12
-	CMOVQEQ      DI, R12
-	CMPQ         R12, $0x08
-	JA           generalAfter0
+	CMOVQEQ      R11, R12
+	CMPQ         R12, $0x07
+	JG           generalAfter0
 	LEAQ         (CX)(DI*1), R12
 	TESTB        $0x01, 1089(AX)
 	CMOVQNE      R12, R9
 	CMPQ         DI, $0x08
 	CMOVQEQ      DX, R9
-	MOVQ         (R9), DI
-	CMOVQEQ      R10, DI
-	VMOVQ        DI, X0
+	MOVL         (R9), R12
+	MOVL         3(R9), R9
+	SHLQ         $0x18, R9
+	ORQ          R9, R12
+	CMPQ         DI, $0x08
+	CMOVQEQ      R10, R12
+	VMOVQ        R12, X0
 	VPBROADCASTQ X0, Y0
 	VMOVDQU      Y0, (SI)
 	VMOVDQU      Y0, 32(SI)
-	LEAQ         (R11)(R8*8), R9
-	ANDNQ        R11, R9, R12
-	SHRXQ        R9, R10, R10
+	LEAQ         (R11)(R8*8), DI
+	ANDNQ        R11, DI, R9
+	SHRXQ        DI, R10, R10
 	SHRQ         $0x01, R10
-	SHLXQ        R12, DI, DI
-	ORQ          DI, R10
+	SHLXQ        R9, R12, R12
+	ORQ          R12, R10
 	ADDQ         R8, SI
 	MOVWLZX      2(AX), DI
 	MOVBLZX      1090(AX), R8
@@ -1992,26 +1996,30 @@ tokens:
 	CMPQ         DI, $0x08
 	JB           generalAfter1
 	MOVQ         R8, R12
-	CMOVQEQ      DI, R12
-	CMPQ         R12, $0x08
-	JA           generalAfter1
+	CMOVQEQ      R11, R12
+	CMPQ         R12, $0x07
+	JG           generalAfter1
 	LEAQ         (CX)(DI*1), R12
 	TESTB        $0x01, 1091(AX)
 	CMOVQNE      R12, R9
 	CMPQ         DI, $0x08
 	CMOVQEQ      DX, R9
-	MOVQ         (R9), DI
-	CMOVQEQ      R10, DI
-	VMOVQ        DI, X0
+	MOVL         (R9), R12
+	MOVL         3(R9), R9
+	SHLQ         $0x18, R9
+	ORQ          R9, R12
+	CMPQ         DI, $0x08
+	CMOVQEQ      R10, R12
+	VMOVQ        R12, X0
 	VPBROADCASTQ X0, Y0
 	VMOVDQU      Y0, (SI)
 	VMOVDQU      Y0, 32(SI)
-	LEAQ         (R11)(R8*8), R9
-	ANDNQ        R11, R9, R12
-	SHRXQ        R9, R10, R10
+	LEAQ         (R11)(R8*8), DI
+	ANDNQ        R11, DI, R9
+	SHRXQ        DI, R10, R10
 	SHRQ         $0x01, R10
-	SHLXQ        R12, DI, DI
-	ORQ          DI, R10
+	SHLXQ        R9, R12, R12
+	ORQ          R12, R10
 	ADDQ         R8, SI
 	MOVWLZX      4(AX), DI
 	MOVBLZX      1092(AX), R8
@@ -2022,26 +2030,30 @@ tokens:
 	CMPQ         DI, $0x08
 	JB           generalAfter2
 	MOVQ         R8, R12
-	CMOVQEQ      DI, R12
-	CMPQ         R12, $0x08
-	JA           generalAfter2
+	CMOVQEQ      R11, R12
+	CMPQ         R12, $0x07
+	JG           generalAfter2
 	LEAQ         (CX)(DI*1), R12
 	TESTB        $0x01, 1093(AX)
 	CMOVQNE      R12, R9
 	CMPQ         DI, $0x08
 	CMOVQEQ      DX, R9
-	MOVQ         (R9), DI
-	CMOVQEQ      R10, DI
-	VMOVQ        DI, X0
+	MOVL         (R9), R12
+	MOVL         3(R9), R9
+	SHLQ         $0x18, R9
+	ORQ          R9, R12
+	CMPQ         DI, $0x08
+	CMOVQEQ      R10, R12
+	VMOVQ        R12, X0
 	VPBROADCASTQ X0, Y0
 	VMOVDQU      Y0, (SI)
 	VMOVDQU      Y0, 32(SI)
-	LEAQ         (R11)(R8*8), R9
-	ANDNQ        R11, R9, R12
-	SHRXQ        R9, R10, R10
+	LEAQ         (R11)(R8*8), DI
+	ANDNQ        R11, DI, R9
+	SHRXQ        DI, R10, R10
 	SHRQ         $0x01, R10
-	SHLXQ        R12, DI, DI
-	ORQ          DI, R10
+	SHLXQ        R9, R12, R12
+	ORQ          R12, R10
 	ADDQ         R8, SI
 	MOVWLZX      6(AX), DI
 	MOVBLZX      1094(AX), R8
@@ -2052,26 +2064,30 @@ tokens:
 	CMPQ         DI, $0x08
 	JB           generalAfter3
 	MOVQ         R8, R12
-	CMOVQEQ      DI, R12
-	CMPQ         R12, $0x08
-	JA           generalAfter3
+	CMOVQEQ      R11, R12
+	CMPQ         R12, $0x07
+	JG           generalAfter3
 	LEAQ         (CX)(DI*1), R12
 	TESTB        $0x01, 1095(AX)
 	CMOVQNE      R12, R9
 	CMPQ         DI, $0x08
 	CMOVQEQ      DX, R9
-	MOVQ         (R9), DI
-	CMOVQEQ      R10, DI
-	VMOVQ        DI, X0
+	MOVL         (R9), R12
+	MOVL         3(R9), R9
+	SHLQ         $0x18, R9
+	ORQ          R9, R12
+	CMPQ         DI, $0x08
+	CMOVQEQ      R10, R12
+	VMOVQ        R12, X0
 	VPBROADCASTQ X0, Y0
 	VMOVDQU      Y0, (SI)
 	VMOVDQU      Y0, 32(SI)
-	LEAQ         (R11)(R8*8), R9
-	ANDNQ        R11, R9, R12
-	SHRXQ        R9, R10, R10
+	LEAQ         (R11)(R8*8), DI
+	ANDNQ        R11, DI, R9
+	SHRXQ        DI, R10, R10
 	SHRQ         $0x01, R10
-	SHLXQ        R12, DI, DI
-	ORQ          DI, R10
+	SHLXQ        R9, R12, R12
+	ORQ          R12, R10
 	ADDQ         R8, SI
 	ADDQ         $0x08, AX
 	JMP          tokens

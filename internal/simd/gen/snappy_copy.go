@@ -139,22 +139,27 @@ func copyWords(name string, runs bool) {
 		MOVQ(Mem{Base: c.out, Disp: -8}, last)
 	}
 	quick := func(c copier, flags Mem, general LabelRef) {
-		literal, needed, word := GP64(), c.length, GP64()
+		literal, needed, longest, word := GP64(), c.length, U8(8), GP64()
 		CMPQ(c.source, U8(8))
 		JB(general)
 		if runs {
-			needed = GP64()
+			needed, longest = GP64(), 7
 			MOVQ(c.length, needed)
-			CMOVQEQ(c.source, needed)
+			CMOVQEQ(minusOne, needed)
 		}
-		CMPQ(needed, U8(8))
-		JA(general)
+		CMPQ(needed, longest)
+		JG(general)
 		LEAQ(Mem{Base: c.literals, Index: c.source, Scale: 1}, literal)
 		TESTB(U8(1), flags)
 		CMOVQNE(literal, c.from)
 		CMPQ(c.source, U8(8))
 		CMOVQEQ(c.start, c.from) // any settled address will do
-		MOVQ(Mem{Base: c.from}, word)
+		if runs {
+			loadSeven(Mem{Base: c.from}, word)
+			CMPQ(c.source, U8(8))
+		} else {
+			MOVQ(Mem{Base: c.from}, word)
+		}
 		CMOVQEQ(last, word)
 		if runs {
 			repeated := broadcast64(word)
@@ -173,4 +178,14 @@ func copyWords(name string, runs bool) {
 		ORQ(word, last)
 	}
 	copyLoop(name, name+" is for tokens that mostly repeat the last eight bytes, which must exist.", resume, quick)
+}
+
+// loadSeven loads seven bytes. A key usually takes that many from one just before it, and an eighth
+// would come from another store, which makes the load wait.
+func loadSeven(from Mem, word GPVirtual) {
+	upper := GP64()
+	MOVL(from, word.As32())
+	MOVL(from.Offset(3), upper.As32())
+	SHLQ(U8(24), upper)
+	ORQ(upper, word)
 }
