@@ -14,6 +14,7 @@ import (
 	"github.com/glintsql/glint/sql/function/internal/operator"
 	"github.com/glintsql/glint/sql/function/internal/pattern"
 	"github.com/glintsql/glint/sql/function/internal/ranking"
+	"github.com/glintsql/glint/sql/function/internal/statistic"
 	"github.com/glintsql/glint/sql/function/internal/structured"
 	"github.com/glintsql/glint/sql/function/internal/syntax"
 	"github.com/glintsql/glint/sql/function/internal/temporal"
@@ -31,6 +32,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		operator.Bitwise,
 		cast.Family,
 		fold.Family,
+		statistic.Family,
 		ranking.Family,
 		collection.Arrays,
 		collection.Maps,

@@ -30,7 +30,7 @@ var hashFunctions = []function.Function{
 	{
 		Name: "xxhash64", Usage: "xxhash64(value, ...)", Doc: "Spark's 64-bit xxHash of the values, which may be of any type but maps.",
 		Examples: []function.Example{{SQL: "xxhash64(42)", Want: "-387659249110444264"}},
-		Scalar:   bindHash(types.BigInt, sparkhash.XXH64),
+		Scalar:   BindXXHash64,
 	},
 	{
 		Name: "crc32", Usage: "crc32(bin)", Doc: "The CRC-32 checksum of the bytes.",
@@ -104,3 +104,6 @@ func newSHA2() function.Kernel {
 		return nil, function.ErrNull
 	}).Kernel
 }
+
+// BindXXHash64 binds xxhash64.
+var BindXXHash64 = bindHash(types.BigInt, sparkhash.XXH64)
