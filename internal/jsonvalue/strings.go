@@ -1,7 +1,9 @@
 package jsonvalue
 
 import (
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -20,8 +22,13 @@ func (s *Scanner) quoted(token Token) Token {
 	input, quote := s.input, s.input[s.at]
 	s.escaped = false
 	for at := s.at + 1; at < len(input); at++ {
+		for len(input)-at > 8 {
+			plain := plainBytes(input[at:], quote)
+			if at += plain; plain < 8 {
+				break
+			}
+		}
 		switch b := input[at]; {
-		case b > '\'' && b != '\\':
 		case b == quote:
 			s.text, s.at = input[s.at+1:at], at+1
 			return token
@@ -35,6 +42,15 @@ func (s *Scanner) quoted(token Token) Token {
 		}
 	}
 	return s.fail("a string is not closed")
+}
+
+// plainBytes counts how many of the first eight bytes come before any quote, backslash or control character.
+// Subtracting n from a byte below 0x80 sets its high bit if it is less than n.
+func plainBytes(s string, quote byte) int {
+	const each = 0x0101_0101_0101_0101
+	w := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
+	special := ((w ^ uint64(quote)*each) - each) | ((w ^ '\\'*each) - each) | (w - ' '*each)
+	return bits.TrailingZeros64(special&^w&(0x80*each)) / 8
 }
 
 func (s *Scanner) isEscape(rest string) bool {
@@ -59,6 +75,10 @@ func (s *Scanner) Text() string {
 	if !s.escaped {
 		return s.text
 	}
+	return s.unescape()
+}
+
+func (s *Scanner) unescape() string {
 	s.plain = s.plain[:0]
 	for rest := s.text; ; {
 		before, after, found := strings.Cut(rest, `\`)

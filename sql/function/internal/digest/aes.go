@@ -21,9 +21,7 @@ var aesFunctions = []function.Function{
 			"or 'CBC' or 'ECB' with 'PKCS'; 'DEFAULT' is the right padding for each. In GCM and CBC the result starts with " +
 			"the initialization vector, of 12 or 16 bytes, which is random unless iv is given. GCM also authenticates aad.",
 		Examples: []function.Example{{SQL: "hex(aes_encrypt('a', 'sixteen byte key', 'ECB'))", Want: "C290972D5E0B85366B498FF73F5D36D1"}},
-		// It is volatile so that no two rows share a random vector, which would give GCM's secrecy away.
-		Scalar: function.Fixed(types.Binary, function.Traits{Volatile: true}, newCipher((*aesCipher).encrypt),
-			2, types.Binary, types.Binary, types.String, types.String, types.Binary, types.Binary),
+		Scalar:   bindEncrypt,
 	},
 	{
 		Name: "aes_decrypt", Usage: "aes_decrypt(bin, key[, mode[, padding[, aad]]])", Doc: "The bytes that `aes_encrypt` was given.",
@@ -36,6 +34,15 @@ var aesFunctions = []function.Function{
 		Examples: []function.Example{{SQL: "try_aes_decrypt(aes_encrypt('hush', 'sixteen byte key'), 'another long key')", Want: "NULL"}},
 		Scalar:   function.Try(bindDecrypt),
 	},
+}
+
+// bindEncrypt makes a call that may draw its vector volatile, so that no two rows share one, which
+// would give GCM's secrecy away.
+func bindEncrypt(c *function.Call) (*function.Scalar, error) {
+	mode, iv := c.Constant(2, types.String), c.Constant(4, types.Binary)
+	repeatable := mode != nil && strings.EqualFold(mode.Text(0), ecb.name) || iv != nil && iv.Text(0) != ""
+	return function.Fixed(types.Binary, function.Traits{Volatile: !repeatable}, newCipher((*aesCipher).encrypt),
+		2, types.Binary, types.Binary, types.String, types.String, types.Binary, types.Binary)(c)
 }
 
 var bindDecrypt = function.Fixed(types.Binary, function.Traits{}, newCipher((*aesCipher).decrypt),
