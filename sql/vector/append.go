@@ -114,11 +114,36 @@ func (v *Vector) adoptSpans(src *Vector, start int) {
 		v.adoptBytes(src, spans)
 		return
 	}
-	elements := v.Elements()
+	v.Elements().adoptElements(src.Elements(), spans)
+}
+
+// adoptElements appends the spans of src in one step, and points them at the copies.
+func (v *Vector) adoptElements(src *Vector, spans []Span) {
+	at, size, first, adjacent := uint32(v.rows), 0, 0, true
+	for _, s := range spans {
+		if size == 0 {
+			first = int(s.Start)
+		}
+		adjacent = adjacent && (s.Len == 0 || int(s.Start) == first+size)
+		size += int(s.Len)
+	}
+	checkHeap(v.rows + size)
+	switch {
+	case size == 0:
+	case adjacent:
+		v.AppendRange(src, first, first+size)
+	default:
+		rows := v.ownCodes(size)[:0]
+		for _, s := range spans {
+			for e := s.Start; e < s.End(); e++ {
+				rows = append(rows, int32(e))
+			}
+		}
+		v.AppendRows(src, rows)
+	}
 	for i, s := range spans {
-		checkHeap(elements.rows + int(s.Len))
-		spans[i].Start = uint32(elements.rows)
-		elements.AppendRange(src.Elements(), int(s.Start), int(s.End()))
+		spans[i].Start = at
+		at += s.Len
 	}
 }
 

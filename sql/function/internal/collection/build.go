@@ -131,6 +131,9 @@ func flatten(f *function.Frame, p *picker) error {
 	inner := listsOf(outer.elements)
 	return p.build(f, inner.elements, func(i int) error {
 		for _, s := range inner.spans[outer.spans[i].Start:outer.spans[i].End()] {
+			if err := checkSize(int64(len(p.rows)) + int64(s.Len)); err != nil {
+				return err
+			}
 			p.addSpan(s)
 		}
 		return nil

@@ -42,7 +42,7 @@ var editFunctions = []function.Function{
 		Examples: []function.Example{{SQL: "array_compact(array(1, NULL, 2))", Want: "[1, 2]"}},
 	},
 	{
-		Name: "array_join", Usage: "array_join(array, separator[, null_text])", Scalar: bindJoin,
+		Name: "array_join", Usage: "array_join(array, separator[, null_text])", Scalar: nullAs(voidArray, 1, onList(types.ArrayKind, 2, 3, bindJoin)),
 		Doc: "The elements as strings, with `separator` between them. A NULL is written as `null_text`, or else left out.",
 		Examples: []function.Example{
 			{SQL: "array_join(array('a', NULL, 'c'), '-')", Want: "a-c"}, {SQL: "array_join(array('a', NULL), '-', '?')", Want: "a-?"},
@@ -156,7 +156,16 @@ func bindCompact(_ *function.Call, array types.Type) (*function.Scalar, error) {
 	return scalar(array, total, withScratch(kernel), array), nil
 }
 
-var bindJoin = function.Fixed(types.String, total, function.Stateless(joinText), 2, types.Array(types.String), types.String, types.String)
+func bindJoin(c *function.Call, array types.Type) (*function.Scalar, error) {
+	s, err := exactly(c, types.String, total, function.Stateless(joinText), 2, array, types.String, types.String)
+	if err != nil {
+		return nil, err
+	}
+	if s.Params[0] = types.Array(types.String); !types.Coercible(array, s.Params[0]) {
+		return nil, c.Mismatch("the elements cannot be arrays, maps or structs")
+	}
+	return s, nil
+}
 
 func joinText(f *function.Frame) error {
 	in := listsOf(f.Args[0])
