@@ -1,5 +1,6 @@
 // Package simd holds the innermost loops. Each has a Go version that runs everywhere and, where it
-// pays, generated AVX2 assembly that is chosen at run time. The build tag purego leaves the assembly out.
+// pays, generated AVX2 assembly that is chosen at run time. One loop, Snappy's search for tags, also
+// has an AVX-512 form. The build tag purego leaves the assembly out.
 package simd
 
 //go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg simd

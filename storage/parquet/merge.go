@@ -12,24 +12,32 @@ func inferSchema(list []*file, merge bool) (types.Schema, error) {
 	if len(list) == 0 {
 		return nil, sqlerr.UnableToInferSchema.New("there is no Parquet file to take a schema from; state the columns")
 	}
-	merged := list[0].root.typ
 	if !merge {
-		return merged.Fields(), nil
+		list = list[:1]
 	}
+	merged := list[0].root.typ
 	for _, f := range list[1:] {
 		var err error
 		if merged, err = mergeTypes(merged, f.root.typ); err != nil {
-			return nil, sqlerr.CannotMergeSchemas.New("%s does not fit the files before it: %w", f.Path, err)
+			return nil, sqlerr.CannotMergeSchemas.New("%s does not fit the files before it: %w; state the columns to read the others", f.Path, err)
 		}
 	}
-	return merged.Fields(), nil
+	schema := merged.Fields()
+	for i, f := range schema {
+		if f.Type == types.Null {
+			schema[i].Type = types.Int // as in Spark
+		}
+	}
+	return schema, nil
 }
 
 // mergeTypes returns the type that values of both a and b are read as.
 func mergeTypes(a, b types.Type) (types.Type, error) {
 	switch {
-	case a == b:
+	case a == b, b == types.Null:
 		return a, nil
+	case a == types.Null:
+		return b, nil
 	case a.IsNumeric() && b.IsNumeric():
 		common, _ := types.Common(a, b)
 		if _, ok := widening(a, common); ok {

@@ -62,7 +62,15 @@ func parseSchema(flat []*format.SchemaElement) (root *node, leaves int, err erro
 	case len(p.rest) > 0:
 		return nil, 0, errSchema
 	}
-	return structNode(top, slot{}, 0), p.leaves, nil
+	root = structNode(top, slot{}, 0)
+	for i, e := range top.children {
+		// A column that its writer saw only NULLs in has no type. It fits whatever other files have there.
+		if n := root.children[i]; n.leaf != nil && e.LogicalType != nil && e.LogicalType.UNKNOWN != nil {
+			n.typ = types.Null
+		}
+	}
+	root.typ = types.Struct(root.fields()...)
+	return root, p.leaves, nil
 }
 
 type schemaParser struct {
@@ -164,11 +172,11 @@ func (n *node) fields() types.Schema {
 	return fields
 }
 
-// match returns, for each of the wanted fields, that field of a struct node or nil.
+// match returns, for each of the wanted fields, that field of a struct node, or nil if it is absent or has no type.
 func (n *node) match(wanted types.Schema) []*node {
 	fields, matched := n.fields(), make([]*node, len(wanted))
 	for i, f := range wanted {
-		if at := findField(fields, f.Name, i); at >= 0 {
+		if at := findField(fields, f.Name, i); at >= 0 && fields[at].Type != types.Null {
 			matched[i] = n.children[at]
 		}
 	}

@@ -96,6 +96,24 @@ func TestDeclaredFieldsOfAStruct(t *testing.T) {
 	}
 }
 
+func TestColumnOfNoTypeFitsAny(t *testing.T) {
+	untyped := draft{column: optional(format.Type_INT32), pages: []draftPage{{values: 2, body: []byte{2, 0, 0, 0, 4, 0}}}}
+	untyped.column.LogicalType = &format.LogicalType{UNKNOWN: &format.NullType{}}
+	if got := untyped.open(t).Schema()[0].Type; got != types.Int {
+		t.Errorf("alone it is %s, want int", got)
+	}
+	doubles := draft{column: required(format.Type_DOUBLE), pages: plainPage(0.5)}
+	list := append((&memoryFile{data: untyped.bytes(t)}).list(), (&memoryFile{data: doubles.bytes(t)}).list()...)
+	list[1].Path = "other.parquet"
+	table, err := Open(t.Context(), list, nil, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := show(mustRead(t, table)[0]); got != "NULL NULL 0.5" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMergeTypes(t *testing.T) {
 	for _, c := range []struct{ a, b, want types.Type }{
 		{types.SmallInt, types.BigInt, types.BigInt},
