@@ -11,11 +11,9 @@ import (
 // shortList is the most elements for which comparing all pairs of hashes beats a hash table.
 const shortList = 12
 
-// duplicates finds the equal values within each of many lists, in linear time. NULL equals NULL.
+// duplicates finds the equal values within each of many lists, in linear time. NULL equals NULL
+// and NaN equals NaN. As in Spark's sets, the elements 0.0 and -0.0 differ, though not as parts of an element.
 type duplicates struct {
-	// signedZeros tells the elements 0.0 and -0.0 apart, as Spark's sets of floating-point numbers do.
-	signedZeros bool
-
 	values *vector.Vector
 	exact  bool // equal hashes mean equal values
 	hashes []uint64
@@ -24,7 +22,7 @@ type duplicates struct {
 }
 
 // firsts returns, for each element, the position of the first in its list that equals it. The
-// lists do not overlap.
+// lists are packed.
 func (d *duplicates) firsts(l lists) []int32 {
 	values := l.elements
 	d.values, d.exact = values, values.Layout().IsInteger() && !values.MayHaveNulls()
@@ -41,8 +39,7 @@ func (d *duplicates) firsts(l lists) []int32 {
 }
 
 func (d *duplicates) confirm(i, j int32) bool {
-	return d.exact || vector.Compare(d.values, int(i), d.values, int(j)) == 0 &&
-		(!d.signedZeros || d.isMinusZero(i) == d.isMinusZero(j))
+	return d.exact || vector.Compare(d.values, int(i), d.values, int(j)) == 0 && d.isMinusZero(i) == d.isMinusZero(j)
 }
 
 func (d *duplicates) isMinusZero(i int32) bool {

@@ -140,20 +140,23 @@ func bindRemove(c *function.Call, array types.Type) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	kernel := func(f *function.Frame, p *picker) error {
-		in := listsOf(f.Args[0])
-		equal := equality(in.elements, f.Args[1])
-		return p.keep(f, in, func(i, e int) bool { return !equal(e, i) || in.elements.IsNull(e) })
+	return scalar(types.Array(elem), total, sifting(markEqual), types.Array(elem), elem), nil
+}
+
+func markEqual(f *function.Frame, rows *[]int32, packed lists, dropped []bool) {
+	equal := equality(packed.elements, f.Args[1])
+	*rows = owners(*rows, packed.spans)
+	for e, i := range *rows {
+		dropped[e] = equal(e, int(i)) && !packed.elements.IsNull(e)
 	}
-	return scalar(types.Array(elem), total, withScratch(kernel), types.Array(elem), elem), nil
 }
 
 func bindCompact(_ *function.Call, array types.Type) (*function.Scalar, error) {
-	kernel := func(f *function.Frame, p *picker) error {
-		in := listsOf(f.Args[0])
-		return p.keep(f, in, func(_, e int) bool { return !in.elements.IsNull(e) })
-	}
-	return scalar(array, total, withScratch(kernel), array), nil
+	return scalar(array, total, sifting(markNulls), array), nil
+}
+
+func markNulls(_ *function.Frame, _ *struct{}, packed lists, dropped []bool) {
+	clear(dropped[copy(dropped, packed.elements.Nulls()):])
 }
 
 func bindJoin(c *function.Call, array types.Type) (*function.Scalar, error) {

@@ -9,7 +9,7 @@ import (
 )
 
 // mapMaker binds a call that makes new keys, and checks those. The kernel gives its entries to
-// setFields, in spans that do not overlap.
+// setFields, as packed lists.
 func mapMaker(c *function.Call, result types.Type, traits function.Traits, kernel func() function.Kernel, params ...types.Type) (*function.Scalar, error) {
 	if result.Key().Contains(types.MapKind) {
 		return nil, c.Mismatch("a map's key cannot hold a map")
@@ -32,30 +32,31 @@ type keyChecker struct {
 	normalized vector.Vector
 }
 
-// check refuses NULL keys and repeated ones, and turns a key of -0.0 into 0.0.
+// check turns a key of -0.0 into 0.0, and refuses NULL keys and repeated ones.
 func (k *keyChecker) check(maps *vector.Vector) error {
-	keys := keysOf(maps)
-	first := k.firsts(keyLists(maps))
-	for _, s := range maps.Spans() {
-		for e := int(s.Start); e < int(s.End()); e++ {
-			if keys.IsNull(e) {
-				return sqlerr.NullMapKey.New("a map's key cannot be NULL")
-			}
-			if int(first[e]) != e {
-				return k.errRepeated(keys.Row(e))
-			}
-		}
+	if keysOf(maps).Type().IsFloating() {
+		maps.Elements().BorrowField(0, k.normalize(keysOf(maps)))
 	}
-	if keys.Type().IsFloating() {
-		k.normalized.Reset(keys.Type(), 0)
-		if k.normalized.Append(keys); keys.Type() == types.Float {
-			dropSignOfZero(vector.Values[float32](&k.normalized))
-		} else {
-			dropSignOfZero(vector.Values[float64](&k.normalized))
+	keys := keysOf(maps)
+	for e, first := range k.firsts(keyLists(maps)) {
+		if keys.IsNull(e) {
+			return sqlerr.NullMapKey.New("a map's key cannot be NULL")
 		}
-		maps.Elements().BorrowField(0, &k.normalized)
+		if int(first) != e {
+			return k.errRepeated(keys.Row(e))
+		}
 	}
 	return nil
+}
+
+func (k *keyChecker) normalize(keys *vector.Vector) *vector.Vector {
+	k.normalized.Reset(keys.Type(), 0)
+	if k.normalized.Append(keys); keys.Type() == types.Float {
+		dropSignOfZero(vector.Values[float32](&k.normalized))
+	} else {
+		dropSignOfZero(vector.Values[float64](&k.normalized))
+	}
+	return &k.normalized
 }
 
 func dropSignOfZero[T float32 | float64](values []T) {

@@ -86,18 +86,6 @@ func (p *picker) build(f *function.Frame, src *vector.Vector, pick func(i int) e
 	return nil
 }
 
-// keep makes each row of the result the list of those elements in its span for which wanted is true.
-func (p *picker) keep(f *function.Frame, from lists, wanted func(row, element int) bool) error {
-	return p.build(f, from.elements, func(i int) error {
-		for e, end := int(from.spans[i].Start), int(from.spans[i].End()); e < end; e++ {
-			if wanted(i, e) {
-				p.add(int32(e))
-			}
-		}
-		return nil
-	})
-}
-
 // gather returns the picked rows of src, valid until the next gather. It spoils the picks that are none.
 func (p *picker) gather(src *vector.Vector) *vector.Vector {
 	if !slices.Contains(p.rows, none) {

@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"slices"
+
 	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/vector"
@@ -46,6 +48,52 @@ func (u *unnester) rebase(f *function.Frame, spans []vector.Span) (from, to int,
 		length += s.Len
 	}
 	return int(first), int(first + length), true
+}
+
+// sieve drops some of the elements of packed lists.
+type sieve struct {
+	picker
+	dropped []bool
+}
+
+// mask returns space to say, for each element, whether sift drops it.
+func (s *sieve) mask(packed lists) []bool {
+	s.dropped = scratch.Resize(s.dropped, packed.elements.Len())
+	return s.dropped
+}
+
+// sift makes out, which was just Reset, what the mask leaves of the lists.
+func (s *sieve) sift(out *vector.Vector, packed lists) {
+	rows, dropped, spans := scratch.Resize(s.rows, len(s.dropped)), scratch.Bytes(s.dropped), out.Spans()
+	n := uint32(0)
+	for i, span := range packed.spans {
+		start := n
+		for e := span.Start; e < span.End(); e++ {
+			rows[n] = int32(e)
+			n += uint32(dropped[e] ^ 1)
+		}
+		spans[i] = vector.Span{Start: start, Len: n - start}
+	}
+	s.rows = rows[:n]
+	s.view.Gather(packed.elements, s.rows)
+	out.BorrowElements(&s.view)
+}
+
+// sifting makes a kernel that keeps the elements of its first argument that mark does not drop.
+func sifting[S any](mark func(f *function.Frame, space *S, packed lists, dropped []bool)) func() function.Kernel {
+	return func() function.Kernel {
+		var u unnester
+		var s sieve
+		space := new(S)
+		return func(f *function.Frame) error {
+			packed, err := u.unnest(f, listsOf(f.Args[0]))
+			if err == nil {
+				mark(f, space, packed, s.mask(packed))
+				s.sift(f.Out, packed)
+			}
+			return err
+		}
+	}
 }
 
 // joiner concatenates the lists of each row.
@@ -124,7 +172,16 @@ func (w *interleaver) interleave(columns []*vector.Vector, width int) *vector.Ve
 	if width == 1 {
 		return columns[0]
 	}
-	rows := columns[0].Len()
+	rows, layout := columns[0].Len(), columns[0].Layout()
+	plain := len(columns) == width && !slices.ContainsFunc(columns, func(v *vector.Vector) bool {
+		return v.MayHaveNulls() || v.Layout() != layout
+	})
+	switch {
+	case plain && (layout == vector.Int32Layout || layout == vector.Float32Layout):
+		return interleaveValues[int32](&w.pool, columns)
+	case plain && (layout == vector.Int64Layout || layout == vector.Float64Layout):
+		return interleaveValues[int64](&w.pool, columns)
+	}
 	w.pool.Reset(columns[0].Type(), 0)
 	w.rows = scratch.Fill(w.rows, rows*width, none)
 	for k, column := range columns {
@@ -134,4 +191,17 @@ func (w *interleaver) interleave(columns []*vector.Vector, width int) *vector.Ve
 		}
 	}
 	return w.gather(&w.pool)
+}
+
+// interleaveValues moves numbers as integers of their width.
+func interleaveValues[T int32 | int64](out *vector.Vector, columns []*vector.Vector) *vector.Vector {
+	width := len(columns)
+	out.Reset(columns[0].Type(), columns[0].Len()*width)
+	values := vector.Values[T](out)
+	for k, column := range columns {
+		for i, x := range vector.Values[T](column) {
+			values[i*width+k] = x
+		}
+	}
+	return out
 }

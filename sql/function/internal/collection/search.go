@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"slices"
+
 	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/types"
@@ -83,6 +85,12 @@ func position(f *function.Frame, p *picker) error {
 func bindExtreme(direction int) listBinder {
 	kernel := func(f *function.Frame, p *picker) error {
 		in := listsOf(f.Args[0])
+		switch plain := !in.elements.MayHaveNulls(); {
+		case plain && in.elements.Layout() == vector.Int32Layout:
+			return extremeIntegers[int32](f, direction)
+		case plain && in.elements.Layout() == vector.Int64Layout:
+			return extremeIntegers[int64](f, direction)
+		}
 		compare, nulls := ordering(in.elements), in.elements.Nulls()
 		p.rows = scratch.Resize(p.rows, f.Rows)
 		for i, s := range in.spans {
@@ -100,4 +108,19 @@ func bindExtreme(direction int) listBinder {
 	return func(c *function.Call, array types.Type) (*function.Scalar, error) {
 		return scalar(array.Elem(), total, withScratch(kernel), array), checkOrderable(c, array.Elem())
 	}
+}
+
+func extremeIntegers[T int32 | int64](f *function.Frame, direction int) error {
+	values, out := vector.Values[T](f.Args[0].Elements()), vector.Values[T](f.Out)
+	for i, s := range f.Args[0].Spans() {
+		switch {
+		case s.Len == 0:
+			f.Out.SetNull(i)
+		case direction < 0:
+			out[i] = slices.Min(values[s.Start:s.End()])
+		default:
+			out[i] = slices.Max(values[s.Start:s.End()])
+		}
+	}
+	return nil
 }

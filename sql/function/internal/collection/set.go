@@ -38,20 +38,13 @@ var setFunctions = []function.Function{
 }
 
 func bindDistinct(c *function.Call, array types.Type) (*function.Scalar, error) {
-	kernel := func() function.Kernel {
-		var u unnester
-		d := duplicates{signedZeros: true}
-		var p picker
-		return func(f *function.Frame) error {
-			packed, err := u.unnest(f, listsOf(f.Args[0]))
-			if err != nil {
-				return err
-			}
-			first := d.firsts(packed)
-			return p.keep(f, packed, func(_, e int) bool { return int(first[e]) == e })
-		}
+	return scalar(array, total, sifting(markRepeats), array), checkOrderable(c, array.Elem())
+}
+
+func markRepeats(_ *function.Frame, d *duplicates, packed lists, dropped []bool) {
+	for e, first := range d.firsts(packed) {
+		dropped[e] = int(first) != e
 	}
-	return scalar(array, total, kernel, array), checkOrderable(c, array.Elem())
 }
 
 // matcher matches the elements of two lists in each row.
@@ -69,7 +62,6 @@ func (m *matcher) match(f *function.Frame, a, b lists) (err error) {
 	if m.both, err = m.joiner.join(f, a, b); err != nil {
 		return err
 	}
-	m.duplicates.signedZeros = true
 	m.a, m.first = a, m.duplicates.firsts(m.both)
 	m.inB = scratch.Fill(m.inB, len(m.first), none)
 	for i, s := range m.both.spans {
@@ -104,12 +96,19 @@ func setType(c *function.Call, a types.Type) (types.Type, error) {
 func bindSet(wanted func(inA, inB bool) bool) listBinder {
 	kernel := func() function.Kernel {
 		var m matcher
-		var p picker
+		var s sieve
 		return func(f *function.Frame) error {
 			if err := m.match(f, listsOf(f.Args[0]), listsOf(f.Args[1])); err != nil {
 				return err
 			}
-			return p.keep(f, m.both, func(i, e int) bool { return m.isFirst(e) && wanted(m.inA(i, e) != none, m.inB[e] != none) })
+			dropped := s.mask(m.both)
+			for i, span := range m.both.spans {
+				for e := int(span.Start); e < int(span.End()); e++ {
+					dropped[e] = !m.isFirst(e) || !wanted(m.inA(i, e) != none, m.inB[e] != none)
+				}
+			}
+			s.sift(f.Out, m.both)
+			return nil
 		}
 	}
 	return func(c *function.Call, a types.Type) (*function.Scalar, error) {

@@ -110,14 +110,21 @@ func bindFilter(c *function.Call, args []types.Type) (*function.Scalar, error) {
 
 func newFilter() function.Kernel {
 	var a applier
-	var p picker
+	var s sieve
 	return func(f *function.Frame) error {
 		packed, results, err := a.apply(f)
 		if err != nil {
 			return err
 		}
-		passed, nulls := vector.Values[bool](results), results.Nulls()
-		return p.keep(f, packed, func(_, e int) bool { return passed[e] && (nulls == nil || !nulls[e]) })
+		dropped := s.mask(packed)
+		for e, passed := range vector.Values[bool](results) {
+			dropped[e] = !passed
+		}
+		for e, null := range results.Nulls() {
+			dropped[e] = dropped[e] || null
+		}
+		s.sift(f.Out, packed)
+		return nil
 	}
 }
 
