@@ -19,6 +19,14 @@ func CheckSize(size int64) error {
 	return nil
 }
 
+// CheckBatch returns an error if values of size bytes in all would not fit one vector.
+func CheckBatch(size int64) error {
+	if size > vector.MaxHeap {
+		return sqlerr.LimitExceeded.New("the results would take more than 4 GiB, the most for one batch of rows")
+	}
+	return nil
+}
+
 // Extent returns the part of v's heap that holds all its rows, and whether they fill enough of it
 // that one pass over the whole costs less than a call for each row.
 func Extent(v *vector.Vector) (extent vector.Span, dense bool) {

@@ -60,8 +60,8 @@ func newConcatText() function.Kernel {
 				size += int64(s.Len)
 			}
 		}
-		if size > vector.MaxHeap {
-			return sqlerr.LimitExceeded.New("`concat` would make more than 4 GiB of strings in one batch")
+		if err := chars.CheckBatch(size); err != nil {
+			return err
 		}
 		heap = slices.Grow(heap[:0], int(size)+shortCopy)[:int(size)+shortCopy]
 		at := uint32(0)

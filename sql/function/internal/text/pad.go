@@ -6,6 +6,7 @@ import (
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/chars"
 	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/sql/vector"
 )
 
 var padFunctions = []function.Function{
@@ -24,17 +25,38 @@ var padFunctions = []function.Function{
 	{
 		Name: "repeat", Usage: "repeat(str, n)", Doc: "The string n times over.",
 		Examples: []function.Example{{SQL: "repeat('ab', 3)", Want: "ababab"}},
-		Scalar: builder(function.Traits{}, func(buf []byte, f *function.Frame, i int) ([]byte, error) {
-			return appendRepeated(buf, f.Args[0].Text(i), f.Args[1].Int64(i))
-		}, 2, types.String, types.Int),
+		Scalar:   bindRepeat(func(f *function.Frame, i int) string { return f.Args[0].Text(i) }, types.String, types.Int),
 	},
 	{
 		Name: "space", Usage: "space(n)", Doc: "A string of n spaces.",
 		Examples: []function.Example{{SQL: "'a' || space(2) || 'b'", Want: "a  b"}},
-		Scalar: builder(function.Traits{}, func(buf []byte, f *function.Frame, i int) ([]byte, error) {
-			return appendRepeated(buf, " ", f.Args[0].Int64(i))
-		}, 1, types.Int),
+		Scalar:   bindRepeat(func(*function.Frame, int) string { return " " }, types.Int),
 	},
+}
+
+// sized refuses a batch whose rows, of at least size bytes each, are too much together, before it builds any.
+func sized(size func(f *function.Frame, i int) int64, row chars.Builder) func() function.Kernel {
+	return function.Stateless(func(f *function.Frame) error {
+		sum := int64(0)
+		for i := 0; i < f.Rows && sum <= vector.MaxHeap; i++ {
+			if !f.Skip(i) {
+				sum += max(0, size(f, i))
+			}
+		}
+		if err := chars.CheckBatch(sum); err != nil {
+			return err
+		}
+		return row.Kernel(f)
+	})
+}
+
+// bindRepeat binds a function whose last argument says how often to repeat a unit.
+func bindRepeat(unit func(f *function.Frame, i int) string, params ...types.Type) function.Binder[function.Scalar] {
+	last := len(params) - 1
+	size := func(f *function.Frame, i int) int64 { return int64(len(unit(f, i))) * f.Args[last].Int64(i) }
+	return function.Fixed(types.String, function.Traits{}, sized(size, func(buf []byte, f *function.Frame, i int) ([]byte, error) {
+		return appendRepeated(buf, unit(f, i), f.Args[last].Int64(i))
+	}), len(params), params...)
 }
 
 func bindPad(left bool) function.Binder[function.Scalar] {
@@ -47,8 +69,15 @@ func bindPad(left bool) function.Binder[function.Scalar] {
 		if t == types.Binary {
 			p.pad, p.count, p.skip = "\x00", func(s string) int { return len(s) }, func(s string, n int) int { return min(len(s), n) }
 		}
-		return c.Bind(t, chars.Build(p.row), 2, t, types.Int, t)
+		return c.Bind(t, sized(paddedSize, p.row), 2, t, types.Int, t)
 	}
+}
+
+func paddedSize(f *function.Frame, i int) int64 {
+	if len(f.Args) > 2 && f.Args[2].Text(i) == "" {
+		return 0
+	}
+	return f.Args[1].Int64(i)
 }
 
 // padder counts in characters or in bytes.

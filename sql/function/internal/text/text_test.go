@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func call(t *testing.T, name string, args ...*vector.Vector) (*vector.Vector, er
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s.Instantiate(nil).Call(1, args...)
+	return s.Instantiate(nil).Call(args[0].Len(), args...)
 }
 
 func TestHugeResultsAreRefused(t *testing.T) {
@@ -41,6 +42,13 @@ func TestHugeResultsAreRefused(t *testing.T) {
 		if _, err := call(t, name, args...); !errors.Is(err, sqlerr.LimitExceeded) {
 			t.Errorf("%s: got %v, want %s", name, err, sqlerr.LimitExceeded)
 		}
+	}
+}
+
+func TestAHugeBatchIsRefused(t *testing.T) {
+	lengths := vector.Of(types.Int, slices.Repeat([]int32{10_000_000}, 1000)...)
+	if _, err := call(t, "space", lengths); !errors.Is(err, sqlerr.LimitExceeded) || !strings.Contains(err.Error(), "batch of rows") {
+		t.Errorf("got %v, want %s for the batch", err, sqlerr.LimitExceeded)
 	}
 }
 
