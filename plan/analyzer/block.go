@@ -21,7 +21,7 @@ const (
 
 // block gathers what the expressions of one SELECT compute. Resolving an aggregate, a window call or
 // a generator records it here and yields a reference to its future column. The nodes are built
-// afterwards, in the order aggregation, HAVING, windows, generators, select list.
+// afterwards, in the order aggregation, HAVING, generators and windows, select list.
 type block struct {
 	// node is the plan so far.
 	node plan.Node

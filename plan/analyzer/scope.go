@@ -163,7 +163,8 @@ func (s *scope) suggest(parts []string) string {
 			names = append(names, at.Name)
 		}
 	}
-	return sqlerr.Suggest(strings.Join(parts, "."), names)
+	unknown := strings.Join(parts, ".")
+	return sqlerr.Suggest(unknown, slices.DeleteFunc(names, func(name string) bool { return strings.EqualFold(name, unknown) }))
 }
 
 // outerColumns returns the columns of the enclosing queries that a subquery in s could read.

@@ -81,12 +81,14 @@ func (a *analyzer) selectItem(item ast.Expr, s *scope) {
 	} else {
 		m.name = a.columnName(item, s)
 	}
+	_, isField := item.(*ast.Field)
 	if c, ok := item.(*ast.Column); ok && names == nil {
-		if found, fields := s.input.find(c.Parts); len(found) == 1 && len(fields) == 0 {
+		found, fields := s.input.find(c.Parts)
+		if isField = len(fields) > 0; len(found) == 1 && !isField {
 			m.qualifier = found[0].qualifier
 		}
 	}
-	a.addItem(m, names != nil, pos, s)
+	a.addItem(m, names != nil || isField, pos, s) // a field's name serves as an alias
 }
 
 // addItem appends to the select list. A column of the input that has no alias keeps its identity.
@@ -132,13 +134,22 @@ func (a *analyzer) build(b *block, having *plan.Expr) {
 		b.provide(e)
 		return e
 	}
+	var windows, generators []plan.Node
 	for _, w := range b.windows {
-		n := plan.MapExprs(w, prepare)
-		b.node = plan.MapInputs(n, func(plan.Node) plan.Node { return b.node })
+		windows = append(windows, w)
 	}
+	// Windows see the generated rows, except where a generator works on the groups or on a window's value.
+	windowsFirst := b.grouping != nil
 	for _, g := range b.generators {
-		g.Array = prepare(g.Array)
-		g.Input, b.node = b.node, g
+		generators, windowsFirst = append(generators, g), windowsFirst || b.uses(g.Array, fromWindow)
+	}
+	steps := slices.Concat(generators, windows)
+	if windowsFirst {
+		steps = slices.Concat(windows, generators)
+	}
+	for _, step := range steps {
+		step = plan.MapExprs(step, prepare)
+		b.node = plan.MapInputs(step, func(plan.Node) plan.Node { return b.node })
 	}
 }
 
