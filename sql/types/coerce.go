@@ -140,6 +140,8 @@ func commonOfTwo(a, b Type) (Type, bool) {
 		return Type{}, false
 	case a.IsInterval():
 		return Interval(Unit(min(a.a, b.a)), Unit(max(a.b, b.b))), true
+	case a.kind == MapKind && a.Key() != Null && b.Key() != Null && (a.Key() == String) != (b.Key() == String):
+		return Type{}, false // keys are never parsed
 	default:
 		return commonNested(a, b, commonOfTwo)
 	}

@@ -119,6 +119,10 @@ func widest(a, b types.Type) (types.Type, bool) {
 	if a == types.Float && b.IsIntegral() || b == types.Float && a.IsIntegral() {
 		return types.Float, true
 	}
+	if a.Kind() == types.ArrayKind && b.Kind() == types.ArrayKind {
+		elem, ok := widest(a.Elem(), b.Elem())
+		return types.Array(elem), ok
+	}
 	return types.CommonUnparsed(a, b)
 }
 

@@ -110,7 +110,7 @@ func fromEntries(f *function.Frame, u *unnester) error {
 }
 
 func bindMapConcat(c *function.Call) (*function.Scalar, error) {
-	m, ok := types.CommonUnparsed(c.Types()...)
+	m, ok := types.Common(c.Types()...)
 	if len(c.Args) == 0 {
 		m = types.Map(types.String, types.String)
 	}

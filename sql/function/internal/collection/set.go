@@ -88,8 +88,7 @@ func setType(c *function.Call, a types.Type) (types.Type, error) {
 	if err != nil {
 		return b, err
 	}
-	elem, err := meet(tightest).comparing(c, a.Elem(), b.Elem())
-	return types.Array(elem), err
+	return meet(tightest).comparing(c, a, b)
 }
 
 // bindSet keeps the distinct values of two arrays that are wanted, given which of the arrays hold them.

@@ -121,7 +121,7 @@ func bindShuffle(c *function.Call, array types.Type) (*function.Scalar, error) {
 		return func(f *function.Frame) error {
 			if random == nil || split != f.Task.Split {
 				split = f.Task.Split
-				random = rand.New(rand.NewPCG(uint64(seed), uint64(split))) //nolint:gosec // a shuffle is no secret
+				random = rand.New(rand.NewPCG(uint64(seed), uint64(split)))
 			}
 			f.Out.AddNulls(f.Args[0].Nulls())
 			return p.permute(f, func(positions []int32) {
