@@ -97,20 +97,28 @@ func (a *analyzer) fieldsOf(value *plan.Expr, pos sqlerr.Pos) []member {
 // star returns what * or qualifier.* stands for.
 func (a *analyzer) star(star *ast.Star, s *scope) []member {
 	members := a.starMembers(star, s)
-	if len(star.Except) == 0 {
+	if len(star.Except) == 0 && star.Replace == nil {
 		return members
 	}
 	var list namespace
 	for i, m := range members {
 		list.attrs = append(list.attrs, attribute{Column: plan.Column{ID: plan.ColumnID(i), Name: m.name}, qualifier: m.qualifier})
 	}
-	dropped := map[int][][]string{}
-	for _, c := range star.Except {
+	locate := func(c *ast.Column) (index int, fields []string) {
 		e, fields := list.resolve(c)
 		if e == nil {
-			fail(sqlerr.UnresolvedColumn, c.Pos, "EXCEPT names no column: %s%s", quote(c.Parts...), s.suggest(c.Parts))
+			fail(sqlerr.UnresolvedColumn, c.Pos, "no column named %s%s", quote(c.Parts...), s.suggest(c.Parts))
 		}
-		dropped[int(e.ID)] = append(dropped[int(e.ID)], fields)
+		return int(e.ID), fields
+	}
+	if set := star.Replace; set != nil {
+		i, _ := locate(&ast.Column{Pos: set.Pos, Parts: set.Names})
+		members[i] = member{name: set.Names[0], value: a.expr(set.Expr, s)}
+	}
+	dropped := map[int][][]string{}
+	for _, c := range star.Except {
+		i, fields := locate(c)
+		dropped[i] = append(dropped[i], fields)
 	}
 	return a.without(members, dropped, star.Pos)
 }

@@ -38,7 +38,7 @@ var rules = []rule{
 	{name: "makeSemiJoins", apply: eachPlan(makeSemiJoins)},
 	{name: "lowerDistinct", apply: eachNode(lowerDistinct), required: true},
 	{name: "cascadeGroupings", apply: eachNode(cascadeGroupings)},
-	{name: "inlineSingleReads", apply: inlineSingleReads},
+	{name: "inlineSingleReads", apply: inlineSingleReads, required: true},
 	{name: "mergeProjections", apply: eachNode(mergeProjections)},
 	{name: "pushAggregates", apply: eachPlan(pushAggregates)},
 	{name: "reduceBuilds", apply: eachPlan(reduceBuilds)},

@@ -57,6 +57,8 @@ type Star struct {
 	Pos       sqlerr.Pos
 	Qualifier []string
 	Except    []*Column
+	// Replace, from the pipe operator SET, gives the column that it names another value.
+	Replace *Alias
 }
 
 // Alias names a select item, a struct's member or an aggregate of a pivot. There are several

@@ -31,7 +31,7 @@ func withoutSelectAll(body ast.Relation) ast.Relation {
 	if !ok || s.From == nil || len(s.Items) != 1 || s.Distinct || s.Hints != nil || s.Where != nil || s.GroupBy != nil || s.Having != nil {
 		return body
 	}
-	if star, ok := s.Items[0].(*ast.Star); ok && star.Qualifier == nil && star.Except == nil {
+	if star, ok := s.Items[0].(*ast.Star); ok && star.Qualifier == nil && star.Except == nil && star.Replace == nil {
 		return s.From
 	}
 	return body
@@ -74,7 +74,9 @@ func (p *pipe) operator() {
 	case p.accept("AS"):
 		name := p.name()
 		p.form.Then(func() { p.rows = &ast.Aliased{Pos: pos, Input: p.body(pos), Name: name} })
-	case p.sees("SET") || p.sees("TABLESAMPLE"):
+	case p.accept("SET"):
+		p.list(p.assignment)
+	case p.sees("TABLESAMPLE"):
 		p.refuse("the pipe operator " + p.key())
 	case isSetOperator(p.key()):
 		p.setOperation()
@@ -90,6 +92,16 @@ func (p *pipe) operator() {
 func (p *pipe) where(pos sqlerr.Pos, condition ast.Expr) {
 	p.filter = selectAll(pos, p.rows)
 	p.filter.Where, p.rows = condition, p.filter
+}
+
+// assignment reads "column = value". Each sees the results of those before it.
+func (p *pipe) assignment() {
+	set := &ast.Alias{Pos: p.pos(), Names: []string{p.name()}}
+	p.expect("=")
+	p.part(func(value ast.Expr) {
+		set.Expr = value
+		p.stack(&ast.Select{Pos: set.Pos, Items: []ast.Expr{&ast.Star{Pos: set.Pos, Replace: set}}})
+	})
 }
 
 func (p *pipe) selection() {
