@@ -84,6 +84,21 @@ func addScaled64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset
 //go:noescape
 func multiply64AVX2(dst *byte, a *byte, b *byte, size int, factor int64, offset int64) (spreadsA uint64, spreadsB uint64)
 
+// sumOfGroupAVX2 leaves partial sums, negated counts and spreads in lanes. It takes a positive multiple of eight values.
+//
+//go:noescape
+func sumOfGroupAVX2(lanes *[3][4]int64, values []int64, groups []int32, group int64)
+
+// countOfGroupAVX2 leaves partial counts in lanes. It takes a positive multiple of eight values.
+//
+//go:noescape
+func countOfGroupAVX2(lanes *[8]int32, groups []int32, group int64)
+
+// minMaxAVX2 leaves values in lanes among which are the least and the greatest. It takes a positive multiple of eight.
+//
+//go:noescape
+func minMaxAVX2(lanes *[4][4]int64, values []int64)
+
 // gather32AVX2 works through whole groups of eight indexes, and stops at one with an index past last.
 //
 //go:noescape

@@ -848,6 +848,103 @@ group:
 	VZEROUPPER
 	RET
 
+// func sumOfGroupAVX2(lanes *[3][4]int64, values []int64, groups []int32, group int64)
+// Requires: AVX, AVX2
+TEXT ·sumOfGroupAVX2(SB), NOSPLIT, $0-64
+	MOVQ         values_base+8(FP), AX
+	MOVQ         groups_base+32(FP), CX
+	MOVQ         group+56(FP), DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	MOVQ         values_len+16(FP), DX
+	XORL         BX, BX
+
+eight:
+	VPMOVZXDQ (CX)(BX*4), Y5
+	VPCMPEQQ  Y5, Y0, Y5
+	VPAND     (AX)(BX*8), Y5, Y6
+	VPMOVZXDQ 16(CX)(BX*4), Y7
+	VPCMPEQQ  Y7, Y0, Y7
+	VPAND     32(AX)(BX*8), Y7, Y8
+	VPADDQ    Y6, Y8, Y9
+	VPADDQ    Y9, Y1, Y1
+	VPADDQ    Y5, Y7, Y5
+	VPADDQ    Y5, Y2, Y2
+	VPCMPGTQ  Y6, Y4, Y5
+	VPXOR     Y6, Y5, Y5
+	VPCMPGTQ  Y8, Y4, Y6
+	VPXOR     Y8, Y6, Y6
+	VPOR      Y5, Y6, Y5
+	VPOR      Y5, Y3, Y3
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLT       eight
+	MOVQ      lanes+0(FP), AX
+	VMOVDQU   Y1, (AX)
+	VMOVDQU   Y2, 32(AX)
+	VMOVDQU   Y3, 64(AX)
+	VZEROUPPER
+	RET
+
+// func countOfGroupAVX2(lanes *[8]int32, groups []int32, group int64)
+// Requires: AVX, AVX2
+TEXT ·countOfGroupAVX2(SB), NOSPLIT, $0-40
+	MOVQ         groups_base+8(FP), AX
+	MOVQ         group+32(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	MOVQ         groups_len+16(FP), CX
+	XORL         DX, DX
+
+eight:
+	VPCMPEQD (AX)(DX*4), Y0, Y2
+	VPSUBD   Y2, Y1, Y1
+	ADDQ     $0x08, DX
+	CMPQ     DX, CX
+	JLT      eight
+	MOVQ     lanes+0(FP), AX
+	VMOVDQU  Y1, (AX)
+	VZEROUPPER
+	RET
+
+// func minMaxAVX2(lanes *[4][4]int64, values []int64)
+// Requires: AVX, AVX2
+TEXT ·minMaxAVX2(SB), NOSPLIT, $0-32
+	MOVQ    values_base+8(FP), AX
+	VMOVDQU (AX), Y0
+	VMOVDQU (AX), Y1
+	VMOVDQU (AX), Y2
+	VMOVDQU (AX), Y3
+	MOVQ    values_len+16(FP), CX
+	XORL    DX, DX
+
+eight:
+	VMOVDQU   (AX)(DX*8), Y4
+	VPCMPGTQ  Y4, Y0, Y5
+	VPBLENDVB Y5, Y4, Y0, Y0
+	VPCMPGTQ  Y2, Y4, Y5
+	VPBLENDVB Y5, Y4, Y2, Y2
+	VMOVDQU   32(AX)(DX*8), Y4
+	VPCMPGTQ  Y4, Y1, Y5
+	VPBLENDVB Y5, Y4, Y1, Y1
+	VPCMPGTQ  Y3, Y4, Y5
+	VPBLENDVB Y5, Y4, Y3, Y3
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       eight
+	MOVQ      lanes+0(FP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVDQU   Y1, 32(AX)
+	VMOVDQU   Y2, 64(AX)
+	VMOVDQU   Y3, 96(AX)
+	VZEROUPPER
+	RET
+
 // func gather32AVX2(dst *byte, src *byte, indexes []int32, last uint64) (done int)
 // Requires: AVX, AVX2
 TEXT ·gather32AVX2(SB), NOSPLIT, $0-56

@@ -26,3 +26,11 @@ func arithmeticFast[T Integer](_ operation, _, _, _ []T, _, _ T) (done int, spre
 }
 
 func indexFast(_, _ string) (done int) { return 0 }
+
+func vectorized() bool                                        { return false }
+func minMaxFast([]int64) (done int, extremes [2]int64)        { return 0, extremes }
+func countOfGroupFast([]int32, int32) (done int, count int64) { return 0, 0 }
+
+func sumOfGroupFast([]int64, []int32, int32) (done int, sum, count, spreads int64) {
+	return 0, 0, 0, 0
+}

@@ -5,11 +5,13 @@ import (
 
 	"github.com/glintsql/glint/exec/internal/keys"
 	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/plan/eval"
 	"github.com/glintsql/glint/sql/vector"
 )
 
 const (
+	noGroup  = -1 // an empty slot
 	maxSlots = 1 << 22
 	// slotsPerRow is how many slots each row earns the right to clear. It bounds the cost of an index
 	// that keeps changing shape, and keeps a large one from being set up for a few rows.
@@ -32,9 +34,10 @@ type directIndex struct {
 type axis struct {
 	size int
 	// A window codes NULL as zero and the values from lo on as one and up.
-	windowed bool
-	anchored bool // lo is set
-	lo       int64
+	windowed    bool
+	anchored    bool // lo is set
+	lo          int64
+	least, most int64 // the extremes seen since it was anchored
 	// tooWide is the number of values that the last window would have needed, if it could not have them.
 	tooWide uint64
 	use     eval.DictionaryUse
@@ -44,11 +47,14 @@ func newDirectIndex(a vector.Allocator, keys int) directIndex {
 	return directIndex{allocator: a, axes: make([]axis, keys), credit: 4096}
 }
 
-// reset forgets the groups. Windows keep their sizes, and move to wherever the next keys lie.
+// reset forgets the groups. Windows take the sizes that they turned out to need, and move to wherever the next keys lie.
 func (d *directIndex) reset() {
 	d.valid = false
 	for i := range d.axes {
-		d.axes[i].anchored = false
+		if a := &d.axes[i]; a.anchored {
+			width := int(a.most - a.least + 2)
+			a.anchored, a.size = false, min(a.size, width+width/4)
+		}
 	}
 }
 
@@ -75,7 +81,11 @@ func (d *directIndex) fit(columns []*vector.Vector) (ok, cleared bool) {
 		return false, false
 	}
 	d.credit -= size
-	d.slots, d.valid = vector.Grow(d.allocator, d.slots[:0], size), true
+	if size > cap(d.slots) {
+		vector.Free(d.allocator, d.slots)
+		d.slots = vector.Alloc[int32](d.allocator, size)
+	}
+	d.slots, d.valid = scratch.Fill(d.slots, size, noGroup), true
 	return true, true
 }
 
@@ -108,12 +118,12 @@ func (a *axis) cover(lo, hi int64, room int) (ok, changed bool) {
 	}
 	grewDown := false
 	if a.anchored {
-		last := a.lo + int64(a.size-2)
-		if a.lo <= lo && hi <= last {
+		lo, hi = min(lo, a.least), max(hi, a.most)
+		if a.lo <= lo && hi <= a.lo+int64(a.size-2) {
+			a.least, a.most = lo, hi
 			return true, false
 		}
 		grewDown, size = lo < a.lo, 2*size
-		lo, hi = min(lo, a.lo), max(hi, last)
 	}
 	width := uint64(hi) - uint64(lo)
 	if room < 2 || width > uint64(room-2) || lo < math.MinInt64+maxSlots || hi > math.MaxInt64-maxSlots {
@@ -121,10 +131,10 @@ func (a *axis) cover(lo, hi int64, room int) (ok, changed bool) {
 		return false, false
 	}
 	size = min(max(size, width+2), uint64(room))
-	if spare := int64(size - width - 2); grewDown {
-		lo -= spare
+	*a = axis{size: int(size), windowed: true, anchored: true, lo: lo, least: lo, most: hi}
+	if grewDown {
+		a.lo -= int64(size - width - 2)
 	}
-	*a = axis{size: int(size), windowed: true, anchored: true, lo: lo}
 	return true, true
 }
 
@@ -142,9 +152,7 @@ func (d *directIndex) encode(columns []*vector.Vector) []int32 {
 		size := int32(a.size)
 		if !a.windowed {
 			_, entries := column.Dictionary()
-			for i, entry := range entries[:len(codes)] {
-				codes[i] = codes[i]*size + entry
-			}
+			simd.AddScaled(codes, entries, codes, size)
 			continue
 		}
 		column = column.Flat()
@@ -174,7 +182,7 @@ func (d *directIndex) restore(groups []*vector.Vector) bool {
 		}
 	}
 	for group, code := range d.encode(groups) {
-		d.slots[code] = int32(group + 1)
+		d.slots[code] = int32(group)
 	}
 	return true
 }

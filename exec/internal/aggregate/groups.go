@@ -3,6 +3,7 @@ package aggregate
 import (
 	"github.com/glintsql/glint/exec/internal/pipeline"
 	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -51,40 +52,51 @@ func (g *groups) assign(columns []*vector.Vector) []int32 {
 		g.complete = g.direct.restore(g.keys)
 	}
 	codes, slots := g.direct.encode(columns), g.direct.slots
-	g.fresh = claim(g.ids, scratch.Resize(g.fresh, len(codes)), codes, slots, int32(g.len()))
-	switch {
-	case len(g.fresh) == 0:
-	case g.complete:
-		for i, key := range g.keys {
-			key.AppendRows(columns[i], g.fresh)
-		}
-	default:
-		found := g.ids[:len(g.fresh)]
-		g.hashed.assign(found, g.unknown.Of(columns, g.all, g.fresh).Columns)
-		for i, row := range g.fresh {
-			slots[codes[row]] = found[i] + 1
-		}
-		claim(g.ids, g.fresh, codes, slots, 0)
+	simd.Gather(g.ids, slots, codes)
+	g.fresh = scratch.Resize(g.fresh, len(codes))
+	unknown := simd.SelectRange(g.fresh, g.ids, noGroup, noGroup)
+	if len(unknown) == 0 {
+		return g.ids
 	}
+	fresh := claim(firstOfRuns(unknown, codes), codes, slots, int32(g.len()))
+	if g.complete {
+		for i, key := range g.keys {
+			key.AppendRows(columns[i], fresh)
+		}
+	} else {
+		found := g.ids[:len(fresh)]
+		g.hashed.assign(found, g.unknown.Of(columns, g.all, fresh).Columns)
+		for i, row := range fresh {
+			slots[codes[row]] = found[i]
+		}
+	}
+	simd.Gather(g.ids, slots, codes)
 	return g.ids
 }
 
-// claim reads each row's group from slots, which hold a group plus one. It gives the empty slots
-// that it meets the groups from next on, and returns the rows at which it did.
-func claim(ids, fresh, codes, slots []int32, next int32) []int32 {
-	ids = ids[:len(codes)]
-	i := 0
-	for ; i < len(codes) && slots[codes[i]] != 0; i++ {
-		ids[i] = slots[codes[i]] - 1
+// firstOfRuns drops, in place, each row whose code is that of the one before. Where equal keys come
+// together, claim then finds a new one at every row, which the processor predicts.
+func firstOfRuns(rows, codes []int32) []int32 {
+	n, previous := 0, int32(-1)
+	for _, row := range rows {
+		code := codes[row]
+		rows[n] = row
+		if code != previous {
+			n++
+		}
+		previous = code
 	}
-	n := 0
-	for ; i < len(codes); i++ { // no branch here: new groups come at random
-		slot := slots[codes[i]]
-		empty := (slot - 1) >> 31 // all ones, or zero
-		next -= empty
-		slot |= next & empty
-		slots[codes[i]], ids[i], fresh[n] = slot, slot-1, int32(i)
-		n -= int(empty)
+	return rows[:n]
+}
+
+// claim gives the rows' empty slots the groups from next on, and keeps, in place, the rows at which it did.
+func claim(rows, codes, slots []int32, next int32) []int32 {
+	n := int32(0)
+	for _, row := range rows {
+		if slot := &slots[codes[row]]; *slot == noGroup {
+			*slot, rows[n] = next+n, row
+			n++
+		}
 	}
-	return fresh[:n]
+	return rows[:n]
 }

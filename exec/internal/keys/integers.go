@@ -16,13 +16,15 @@ func Int64s(buf *[]int64, v *vector.Vector) []int64 {
 	case vector.Int16Layout:
 		return widen(buf, vector.Values[int16](v))
 	case vector.Int32Layout:
-		return widen(buf, vector.Values[int32](v))
+		*buf = scratch.Resize(*buf, v.Len())
+		simd.Widen(*buf, vector.Values[int32](v))
+		return *buf
 	default:
 		return vector.Values[int64](v)
 	}
 }
 
-func widen[T int8 | int16 | int32](buf *[]int64, values []T) []int64 {
+func widen[T int8 | int16](buf *[]int64, values []T) []int64 {
 	*buf = scratch.Resize(*buf, len(values))
 	wide := *buf
 	for i, x := range values {

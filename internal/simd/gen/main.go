@@ -17,6 +17,7 @@ func main() {
 	widen()
 	selections()
 	arithmetic()
+	reductions()
 	gather("gather32AVX2", 4)
 	gather("gather64AVX2", 8)
 	spread()

@@ -2,6 +2,7 @@ package fold
 
 import (
 	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -31,6 +32,10 @@ func (c *counter) Update(groups []int32, args []*vector.Vector) error {
 		}
 	case len(counts) == 1:
 		counts[0] += int64(len(groups))
+	case len(counts) <= 2*simd.FewGroups():
+		for g := range counts {
+			counts[g] += simd.CountOfGroup(groups, int32(g))
+		}
 	default:
 		for _, g := range groups {
 			counts[g]++

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/glintsql/glint/internal/scratch"
+	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
@@ -21,6 +22,8 @@ type exactSum struct {
 	allocator vector.Allocator
 	totals    []total[int64]
 	carries   []decimal.Int128 // nil until one is needed
+	widened   []int64
+	passes    []total[int64]
 }
 
 func (e *exactSum) Resize(groups int) {
@@ -34,11 +37,14 @@ func (e *exactSum) Resize(groups int) {
 }
 
 func (e *exactSum) Update(groups []int32, args []*vector.Vector) error {
-	switch v := args[0]; v.Layout() {
+	v := args[0]
+	switch v.Layout() {
 	case vector.Int32Layout:
-		addAll(e, groups, vector.Values[int32](v), v.Nulls())
+		e.widened = scratch.Resize(e.widened, v.Len())
+		simd.Widen(e.widened, vector.Values[int32](v))
+		e.add(groups, e.widened, v.Nulls())
 	case vector.Int64Layout:
-		addAll(e, groups, vector.Values[int64](v), v.Nulls())
+		e.add(groups, vector.Values[int64](v), v.Nulls())
 	default:
 		for i, x := range vector.Values[decimal.Int128](v) {
 			if !v.IsNull(i) {
@@ -50,43 +56,52 @@ func (e *exactSum) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func addAll[T int32 | int64](e *exactSum, groups []int32, values []T, nulls []bool) {
+func (e *exactSum) add(groups []int32, values []int64, nulls []bool) {
+	if nulls == nil && len(e.totals) <= simd.FewGroups() && e.addByGroup(groups, values) {
+		return
+	}
 	for i := 0; i < len(values); i++ {
-		switch {
-		case nulls != nil:
-			i += addPresent(e.totals, groups[i:], values[i:], nulls[i:])
-		case len(e.totals) == 1:
-			i += addToOne(&e.totals[0], values[i:])
-		default:
+		if nulls == nil {
 			i += addGrouped(e.totals, groups[i:], values[i:])
+		} else {
+			i += addPresent(e.totals, groups[i:], values[i:], nulls[i:])
 		}
 		if i < len(values) {
-			t := &e.totals[groups[i]]
-			e.carry(groups[i], decimal.FromInt64(t.sum))
-			*t = total[int64]{int64(values[i]), t.count + 1}
+			e.addTo(groups[i], total[int64]{values[i], 1})
 		}
 	}
+}
+
+// addByGroup makes a pass for each of a few groups. It adds nothing, and says so, if a pass may have overflowed.
+func (e *exactSum) addByGroup(groups []int32, values []int64) bool {
+	e.passes = e.passes[:0]
+	for g := range e.totals {
+		sum, count, bound := simd.SumOfGroup(values, groups, int32(g))
+		if bound*float64(count) > 1<<62 {
+			return false
+		}
+		e.passes = append(e.passes, total[int64]{sum, count})
+	}
+	for g, pass := range e.passes {
+		e.addTo(int32(g), pass)
+	}
+	return true
+}
+
+func (e *exactSum) addTo(group int32, more total[int64]) {
+	t := &e.totals[group]
+	if next := t.sum + more.sum; (t.sum^next)&(more.sum^next) < 0 {
+		e.carry(group, decimal.FromInt64(t.sum))
+		t.sum = 0
+	}
+	t.sum, t.count = t.sum+more.sum, t.count+more.count
 }
 
 // The add loops stop before a value that would overflow, and return how many they have added.
 
-func addToOne[T int32 | int64](t *total[int64], values []T) (added int) {
-	sum := t.sum
-	for ; added < len(values); added++ {
-		x := int64(values[added])
-		next := sum + x
-		if (sum^next)&(x^next) < 0 {
-			break
-		}
-		sum = next
-	}
-	*t = total[int64]{sum, t.count + int64(added)}
-	return added
-}
-
-func addGrouped[T int32 | int64](totals []total[int64], groups []int32, values []T) int {
+func addGrouped(totals []total[int64], groups []int32, values []int64) int {
 	for i, g := range groups[:len(values)] {
-		t, x := &totals[g], int64(values[i])
+		t, x := &totals[g], values[i]
 		next := t.sum + x
 		if (t.sum^next)&(x^next) < 0 {
 			return i
@@ -97,11 +112,11 @@ func addGrouped[T int32 | int64](totals []total[int64], groups []int32, values [
 	return len(values)
 }
 
-func addPresent[T int32 | int64](totals []total[int64], groups []int32, values []T, nulls []bool) int {
+func addPresent(totals []total[int64], groups []int32, values []int64, nulls []bool) int {
 	absent := scratch.Bytes(nulls)[:len(values)]
 	for i, g := range groups[:len(values)] {
 		present := int64(absent[i]) - 1 // all ones, or zero
-		t, x := &totals[g], int64(values[i])&present
+		t, x := &totals[g], values[i]&present
 		next := t.sum + x
 		if (t.sum^next)&(x^next) < 0 {
 			return i
