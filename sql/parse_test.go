@@ -42,12 +42,8 @@ func checkCase(t *testing.T, header, text string) {
 	t.Helper()
 	_, class, fails := strings.Cut(header, " error")
 	want := sqlerr.Class(strings.TrimSpace(class))
-	switch _, err := sql.Parse(text); {
-	case strings.Contains(text, "|> SET"):
-		if !errors.Is(err, sqlerr.UnsupportedFeature) {
-			t.Errorf("%s: got %v, want a refusal", text, err)
-		}
-	case err == nil && want == sqlerr.ParseSyntaxError, err != nil && (!fails || want != "" && !errors.Is(err, want)):
+	_, err := sql.Parse(text)
+	if err == nil && want == sqlerr.ParseSyntaxError || err != nil && (!fails || want != "" && !errors.Is(err, want)) {
 		t.Errorf("%s: got %v, want %q", text, err, header)
 	}
 }

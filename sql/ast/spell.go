@@ -172,6 +172,10 @@ func (s *speller) star(e *Star) {
 	if len(e.Except) > 0 {
 		s.text(" EXCEPT ", columnList(e.Except))
 	}
+	if e.Replace != nil {
+		s.text(" REPLACE ")
+		s.expr(e.Replace)
+	}
 }
 
 func columnList(columns []*Column) string {

@@ -17,6 +17,10 @@ func Children(e Expr) []Expr {
 	switch e := e.(type) {
 	case *Identifier:
 		return []Expr{e.Name}
+	case *Star:
+		if e.Replace != nil {
+			return []Expr{e.Replace}
+		}
 	case *Alias:
 		return []Expr{e.Expr}
 	case *Call:
