@@ -146,7 +146,7 @@ func bindValueAt(c *function.Call, m types.Type) (*function.Scalar, error) {
 	return scalar(m.Value(), total, withScratch(valueAt), types.Map(key, m.Value()), key), nil
 }
 
-func valueAt(f *function.Frame, p *picker) error {
+func valueAt(f *function.Frame, p *locator) error {
 	p.locate(keyLists(f.Args[0]), f.Args[1])
 	f.Out.Alias(p.gather(valuesOf(f.Args[0])))
 	return nil

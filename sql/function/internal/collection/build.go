@@ -147,3 +147,23 @@ func nullIfAnyElementIs(f *function.Frame, l lists) {
 		}
 	}
 }
+
+// Concat returns a kernel that joins each row's arrays, or maps, end to end. It does not check keys.
+func Concat() function.Kernel {
+	var j joiner
+	var parts []lists
+	return func(f *function.Frame) error {
+		if len(f.Args) == 0 {
+			return nil
+		}
+		parts = parts[:0]
+		for _, arg := range f.Args {
+			parts = append(parts, listsOf(arg))
+		}
+		joined, err := j.join(f, parts...)
+		if err == nil {
+			joined.set(f.Out)
+		}
+		return err
+	}
+}

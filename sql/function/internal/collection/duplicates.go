@@ -64,13 +64,12 @@ func (d *duplicates) scan(start, end int32) {
 }
 
 func (d *duplicates) lookUp(start, end int32) {
-	width := bits.Len32(uint32(end-start)) + 1
-	d.slots = scratch.Fill(d.slots, 1<<width, none)
+	d.slots = scratch.Fill(d.slots, 2<<bits.Len32(uint32(end-start)), none)
 	for e := start; e < end; e++ {
 		hash := d.hashes[e]
-		slot := int(hash >> (64 - width))
+		slot := d.home(hash)
 		for d.slots[slot] != none && (d.hashes[d.slots[slot]] != hash || !d.confirm(d.slots[slot], e)) {
-			slot = (slot + 1) & (len(d.slots) - 1)
+			slot = d.next(slot)
 		}
 		if d.slots[slot] == none {
 			d.slots[slot] = e
@@ -78,3 +77,19 @@ func (d *duplicates) lookUp(start, end int32) {
 		d.first[e] = d.slots[slot]
 	}
 }
+
+// find returns the position of the first element that equals row i of v, or none. It searches the
+// last list that firsts was given, which is longer than shortList.
+func (d *duplicates) find(v *vector.Vector, i int) int32 {
+	hash := vector.HashRow(v, i)
+	for slot := d.home(hash); ; slot = d.next(slot) {
+		if e := d.slots[slot]; e == none || d.hashes[e] == hash && vector.Compare(d.values, int(e), v, i) == 0 {
+			return e
+		}
+	}
+}
+
+func (d *duplicates) home(hash uint64) int {
+	return int(hash >> (64 - bits.TrailingZeros(uint(len(d.slots)))))
+}
+func (d *duplicates) next(slot int) int { return (slot + 1) & (len(d.slots) - 1) }

@@ -7,13 +7,31 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
+// locator searches lists for values.
+type locator struct {
+	picker
+	shared vector.Vector
+	table  duplicates
+}
+
+// worthHashing is the least number of rows, and of elements in the one list that they all share,
+// for which building a hash table beats scanning.
+const worthHashing = 32
+
+// sharesLongList reports whether many rows all have the same long list, as those of a constant do.
+func sharesLongList(spans []vector.Span) bool {
+	return len(spans) >= worthHashing && spans[0].Len >= worthHashing && slices.Equal(spans[1:], spans[:len(spans)-1])
+}
+
 // locate picks, from each list, the first element that equals the same row of wanted, or none.
 // Its answer for a NULL in wanted is unspecified.
-func (p *picker) locate(in lists, wanted *vector.Vector) {
+func (p *locator) locate(in lists, wanted *vector.Vector) {
 	spans, elements := in.spans, in.elements
 	p.rows = scratch.Fill(p.rows, len(spans), none)
 	layout := elements.Layout()
 	switch plain := layout == wanted.Layout() && !elements.MayHaveNulls(); {
+	case sharesLongList(spans):
+		p.locateShared(spans[0], elements, wanted)
 	case plain && layout == vector.Int32Layout:
 		locateIntegers(p.rows, spans, vector.Values[int32](elements), vector.Values[int32](wanted))
 	case plain && layout == vector.Int64Layout:
@@ -27,6 +45,16 @@ func (p *picker) locate(in lists, wanted *vector.Vector) {
 					break
 				}
 			}
+		}
+	}
+}
+
+func (p *locator) locateShared(s vector.Span, elements, wanted *vector.Vector) {
+	p.shared.Slice(elements, int(s.Start), int(s.End()))
+	p.table.firsts(lists{[]vector.Span{{Len: s.Len}}, &p.shared})
+	for i := range p.rows {
+		if e := p.table.find(wanted, i); e != none {
+			p.rows[i] = int32(s.Start) + e
 		}
 	}
 }

@@ -117,22 +117,7 @@ func bindMapConcat(c *function.Call) (*function.Scalar, error) {
 	if !ok || m.Kind() != types.MapKind || slices.Contains(c.Types(), types.Null) {
 		return nil, c.Mismatch("it takes maps that have a common type")
 	}
-	return mapMaker(c, m, mayFail, withScratch(mapConcat), repeated(len(c.Args), m)...)
-}
-
-func mapConcat(f *function.Frame, j *joiner) error {
-	if len(f.Args) == 0 {
-		return nil
-	}
-	parts := make([]lists, len(f.Args))
-	for i, arg := range f.Args {
-		parts[i] = listsOf(arg)
-	}
-	entries, err := j.join(f, parts...)
-	if err == nil {
-		entries.setStructs(f.Out, entries.elements.Fields()...)
-	}
-	return err
+	return mapMaker(c, m, mayFail, Concat, repeated(len(c.Args), m)...)
 }
 
 func bindEntryField(ordinal int) listBinder {
@@ -154,6 +139,6 @@ func bindContainsKey(c *function.Call, m types.Type) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	kernel := func(f *function.Frame, p *picker) error { return p.contains(f, keyLists(f.Args[0])) }
+	kernel := func(f *function.Frame, p *locator) error { return p.contains(f, keyLists(f.Args[0])) }
 	return scalar(types.Boolean, total, withScratch(kernel), types.Map(key, m.Value()), key), nil
 }

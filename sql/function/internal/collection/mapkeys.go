@@ -8,8 +8,8 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// mapMaker binds a call that makes new keys, and checks those. The kernel gives its entries to
-// setFields, as packed lists.
+// mapMaker binds a call that makes new keys, and checks those. The kernel gives packed lists,
+// whose struct vector is not an argument's.
 func mapMaker(c *function.Call, result types.Type, traits function.Traits, kernel func() function.Kernel, params ...types.Type) (*function.Scalar, error) {
 	if result.Key().Contains(types.MapKind) {
 		return nil, c.Mismatch("a map's key cannot hold a map")

@@ -113,6 +113,9 @@ func (j *joiner) join(f *function.Frame, parts ...lists) (lists, error) {
 		if err != nil {
 			return lists{}, err
 		}
+		if err := checkSize(int64(j.pool.Len() + packed.elements.Len())); err != nil {
+			return lists{}, err
+		}
 		for i := range packed.spans {
 			packed.spans[i].Start += uint32(j.pool.Len())
 		}

@@ -47,15 +47,19 @@ func bindContains(c *function.Call, array types.Type) (*function.Scalar, error) 
 	if err != nil {
 		return nil, err
 	}
-	kernel := func(f *function.Frame, p *picker) error { return p.contains(f, listsOf(f.Args[0])) }
+	kernel := func(f *function.Frame, p *locator) error { return p.contains(f, listsOf(f.Args[0])) }
 	return scalar(types.Boolean, total, withScratch(kernel), types.Array(elem), elem), nil
 }
 
-func (p *picker) contains(f *function.Frame, in lists) error {
+func (p *locator) contains(f *function.Frame, in lists) error {
 	p.locate(in, f.Args[1])
 	found := vector.Values[bool](f.Out)
+	hasNull := false
 	for i, row := range p.rows {
-		if found[i] = row != none; !found[i] && in.hasNull(i) {
+		if i == 0 || in.spans[i] != in.spans[i-1] {
+			hasNull = in.hasNull(i)
+		}
+		if found[i] = row != none; !found[i] && hasNull {
 			f.Out.SetNull(i)
 		}
 	}
@@ -70,7 +74,7 @@ func bindPosition(c *function.Call, array types.Type) (*function.Scalar, error) 
 	return scalar(types.BigInt, total, withScratch(position), types.Array(elem), elem), nil
 }
 
-func position(f *function.Frame, p *picker) error {
+func position(f *function.Frame, p *locator) error {
 	in, positions := listsOf(f.Args[0]), vector.Values[int64](f.Out)
 	p.locate(in, f.Args[1])
 	for i, row := range p.rows {

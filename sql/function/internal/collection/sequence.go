@@ -63,17 +63,31 @@ func eachSequence(f *function.Frame, extend func(elements *vector.Vector, i int,
 	return nil
 }
 
+// integerSequence counts the elements first, so as to refuse too many at once and to allocate once.
 func integerSequence(f *function.Frame) error {
-	return eachSequence(f, func(elements *vector.Vector, i int, start, stop int64) error {
+	step := func(i int, start, stop int64) int64 {
 		if len(f.Args) == 3 {
-			return appendSteps(elements, start, stop, f.Args[2].Int64(i))
+			return f.Args[2].Int64(i)
 		}
-		return appendSteps(elements, start, stop, int64(cmp.Compare(stop, start)))
+		return int64(cmp.Compare(stop, start))
+	}
+	count := 0
+	err := eachSequence(f, func(_ *vector.Vector, i int, start, stop int64) error {
+		n, err := countSteps(count, start, stop, step(i, start, stop))
+		count += n
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	f.Out.Elements().Reserve(count)
+	return eachSequence(f, func(elements *vector.Vector, i int, start, stop int64) error {
+		return appendSteps(elements, start, stop, step(i, start, stop))
 	})
 }
 
-// countSteps returns the length of a sequence, and checks that there is room for it after elements.
-func countSteps(elements *vector.Vector, start, stop, step int64) (int, error) {
+// countSteps returns the length of a sequence, and checks that there is room for it after the elements so far.
+func countSteps(soFar int, start, stop, step int64) (int, error) {
 	distance, stride := uint64(stop-start), uint64(step)
 	switch {
 	case start == stop:
@@ -83,12 +97,15 @@ func countSteps(elements *vector.Vector, start, stop, step int64) (int, error) {
 	case step < 0:
 		distance, stride = -distance, -stride
 	}
-	n := int(min(distance/stride, maxElements)) + 1
-	return n, checkSize(int64(elements.Len() + n))
+	if stride > 1 {
+		distance /= stride
+	}
+	n := int(min(distance, maxElements)) + 1
+	return n, checkSize(int64(soFar + n))
 }
 
 func appendSteps(elements *vector.Vector, start, stop, step int64) error {
-	n, err := countSteps(elements, start, stop, step)
+	n, err := countSteps(elements.Len(), start, stop, step)
 	if err != nil {
 		return err
 	}
@@ -169,7 +186,7 @@ func (t timeSequence) appendInstants(elements *vector.Vector, start, stop int64,
 	if start == stop {
 		return appendSteps(elements, value(start), value(start), 0)
 	}
-	if _, err := countSteps(elements, start, stop, estimate); err != nil {
+	if _, err := countSteps(elements.Len(), start, stop, estimate); err != nil {
 		return err
 	}
 	for n, at := int64(1), start; ok && cmp.Compare(at, stop) != cmp.Compare(estimate, 0); n++ {

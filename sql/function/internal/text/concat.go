@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/chars"
+	"github.com/glintsql/glint/sql/function/internal/collection"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -45,7 +46,7 @@ func bindConcat(c *function.Call) (*function.Scalar, error) {
 			return nil, c.Mismatch("the arguments must all be arrays with a common type of element, or none be an array")
 		}
 		signature := function.Signature{Params: slices.Repeat([]types.Type{t}, len(c.Args)), Result: t}
-		return &function.Scalar{Signature: signature, Traits: total, New: function.Stateless(concatArrays)}, nil
+		return &function.Scalar{Signature: signature, Traits: total, New: collection.Concat}, nil
 	}
 	t := textType(c.Args)
 	return function.Fixed(t, total, newConcatText, 0, slices.Repeat([]types.Type{t}, len(c.Args))...)(c)
@@ -91,16 +92,6 @@ func copyShort(dst, src []byte, n uint32) {
 	} else {
 		copy(dst, src[:n])
 	}
-}
-
-func concatArrays(f *function.Frame) error {
-	return function.FillLists(f, func(elements *vector.Vector, i int) error {
-		for _, arg := range f.Args {
-			s := arg.Spans()[i]
-			elements.AppendRange(arg.Elements(), int(s.Start), int(s.End()))
-		}
-		return nil
-	})
 }
 
 func bindConcatWith(c *function.Call) (*function.Scalar, error) {
