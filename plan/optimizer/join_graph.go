@@ -219,6 +219,13 @@ func (g *joinGraph) equate(a, b member) {
 // seal prepares the finished graph for estimates.
 func (g *joinGraph) seal() {
 	g.classes = slices.DeleteFunc(g.classes, func(c class) bool { return c.relations == 0 })
+	for _, c := range g.classes {
+		for i := range c.members {
+			for _, other := range c.members {
+				c.members[i].values = c.members[i].values.Referring(other.values)
+			}
+		}
+	}
 	g.counts = map[relationSet]float64{0: 1}
 	for i := range g.relations {
 		g.smallestFirst = append(g.smallestFirst, i)

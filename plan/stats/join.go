@@ -42,6 +42,15 @@ func Matches(keys []Key) float64 {
 	return share
 }
 
+// Referring returns c given that it is equated with another column. If nothing is known of c and the
+// other's table is the smaller, c is taken for a foreign key into it.
+func (c Column) Referring(to Column) Column {
+	if c.counted || c.span.known {
+		return c
+	}
+	return c.limited(to.origin.rows)
+}
+
 func (k Key) isAggregated() bool { return k.Left.aggregated || k.Right.aggregated }
 
 // values estimates the number of values that the two sides draw from.

@@ -13,6 +13,7 @@ const (
 	passesUnknownTest  = 0.2
 	passesUnknownRange = 1.0 / 3
 	passesThreshold    = 0.1 // on the result of an aggregate
+	passesEquality     = 0.04
 	passesPattern      = 0.08
 	fewestNulls        = 0.01
 )
@@ -202,8 +203,8 @@ func (s *scope) equal(a, b *plan.Expr) float64 {
 	if x.Domain < y.Domain {
 		x, y = y, x
 	}
-	if !x.counted && y.Domain <= 1 { // a column that is searched for a constant is seldom unique
-		return 1 / min(x.Domain, 10*math.Sqrt(x.Domain))
+	if !x.counted && x.span.step == 0 && y.Domain <= 1 { // guessing too few rows does more harm than too many
+		return max(1/x.Domain, passesEquality)
 	}
 	return (1 - x.nulls) / x.Domain
 }
