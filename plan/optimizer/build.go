@@ -19,6 +19,16 @@ func (o *optimizer) call(name string, args ...*plan.Expr) *plan.Expr {
 	return e
 }
 
+// callFor binds a scalar function that is told its result type.
+func (o *optimizer) callFor(result types.Type, name string, args ...*plan.Expr) *plan.Expr {
+	e, err := o.Bind(&function.Call{Name: name, Args: plan.FunctionArgs(args), Target: result}, args)
+	if err != nil {
+		o.fail(err)
+		return plan.Null(result)
+	}
+	return e
+}
+
 func (o *optimizer) cast(e *plan.Expr, to types.Type) *plan.Expr {
 	cast, err := o.Cast(e, to)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
 )
 
 // joinDomain decorrelates any plan, as Neumann and Kemper describe in "Unnesting Arbitrary Queries". It
@@ -12,6 +13,9 @@ import (
 // returns the terms that give each left row the results for its own values.
 func (o *optimizer) joinDomain(left, right plan.Node) (_, _ plan.Node, terms []*plan.Expr) {
 	outer := freeColumns(right).pick(left.Output())
+	if i := slices.IndexFunc(outer, func(c plan.Column) bool { return c.Type.Contains(types.MapKind) }); i >= 0 {
+		o.fail(sqlerr.UnsupportedSubqueryExpressionCategory.New("this subquery cannot refer to `%s`, because maps cannot be compared", outer[i].Name))
+	}
 	if o.isClosed(left) {
 		var d *definition
 		d, left = o.share("outer", left)

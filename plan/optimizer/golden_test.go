@@ -41,6 +41,7 @@ func TestRules(t *testing.T) {
 }
 
 func checkGolden(t *testing.T, path, rule string) {
+	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -54,13 +55,14 @@ func checkGolden(t *testing.T, path, rule string) {
 		}
 	}
 	if *update {
-		if err := os.WriteFile(path, []byte(strings.Join(records, "\n\n")+"\n"), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(strings.Join(records, "\n\n")+"\n"), 0o600); err != nil { //nolint:gosec // a file of this test
 			t.Fatal(err)
 		}
 	}
 }
 
 func trace(t *testing.T, query, rule string) string {
+	t.Helper()
 	verdict := "not fired"
 	c, n := analyze(t, query)
 	n, err := optimizer.Optimize(c, n, optimizer.Options{Validate: true, Trace: func(name string, _ plan.Node) {
@@ -85,16 +87,16 @@ func renumber(text string) string {
 	})
 }
 
-func analyze(t testing.TB, query string) (*plan.Context, plan.Node) {
-	t.Helper()
+func analyze(tb testing.TB, query string) (*plan.Context, plan.Node) {
+	tb.Helper()
 	statement, err := sql.Parse(query)
 	if err != nil {
-		t.Fatalf("%.200s: %v", query, err)
+		tb.Fatalf("%.200s: %v", query, err)
 	}
 	c := &plan.Context{Functions: builtin.Registry(), Env: &function.Env{TimeZone: "UTC", Location: time.UTC}}
 	n, err := analyzer.Analyze(context.Background(), analyzer.Config{Context: c, Views: tables}, statement.(*ast.Query))
 	if err != nil {
-		t.Fatalf("%.200s: %v", query, err)
+		tb.Fatalf("%.200s: %v", query, err)
 	}
 	return c, n
 }

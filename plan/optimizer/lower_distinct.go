@@ -101,7 +101,7 @@ func (l *distinctLowering) severalSets() plan.Node {
 	copies := pairing(sources, refsOf(expand.Columns[1:]))
 	// addCopy returns the calls over the new copy, and the test for its rows.
 	addCopy := func(columns []plan.ColumnID, calls []plan.AggregateCall) ([]plan.AggregateCall, *plan.Expr) {
-		row := []*plan.Expr{constant(vector.Of(types.Int, int32(len(expand.Rows))))} //nolint:gosec // there are few calls
+		row := []*plan.Expr{constant(vector.Of(types.Int, int32(len(expand.Rows))))}
 		for i, c := range input.Output() {
 			if i < len(keys) || slices.Contains(columns, sources[i].ID) {
 				row = append(row, c.Ref())

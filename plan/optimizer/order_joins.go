@@ -110,7 +110,7 @@ func (g *joinGraph) join(a, b *joinTree, cross bool) (_ joinTree, ok bool) {
 	if g.attached(a) != nil || g.attached(b) == nil && a.rows < b.rows {
 		a, b = b, a
 	}
-	hashed, buildRows := true, min(a.rows, b.rows)
+	var hashed bool
 	if r := g.attached(b); r != nil {
 		if g.attached(a) != nil || !r.needs.within(a.set) {
 			return joinTree{}, false
@@ -121,7 +121,7 @@ func (g *joinGraph) join(a, b *joinTree, cross bool) (_ joinTree, ok bool) {
 	}
 	t := joinTree{set: a.set | b.set, left: a, right: b}
 	t.rows = max(g.rows(t.set), 1)
-	t.cost = a.cost + b.cost + t.rows + buildCost*buildRows + probeCost*max(a.rows, b.rows)
+	t.cost = a.cost + b.cost + t.rows + buildCost*min(a.rows, b.rows) + probeCost*max(a.rows, b.rows)
 	if !hashed {
 		t.cost += pairCost * a.rows * b.rows
 	}

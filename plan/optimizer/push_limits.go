@@ -6,8 +6,8 @@ import (
 	"github.com/glintsql/glint/plan"
 )
 
-// pushLimits moves a limit below projections, where it may meet a sort or another limit, and copies
-// it into the inputs that need give no more rows than it takes.
+// pushLimits moves a limit, and the sort under it, below projections, merges it with another limit, and
+// copies it into the inputs that need give no more rows than it takes.
 func pushLimits(_ *optimizer, n plan.Node) plan.Node {
 	if limit, ok := n.(*plan.Limit); ok {
 		return limited(limit.Input, limit.Offset, limit.Count)
@@ -24,6 +24,11 @@ func limited(n plan.Node, offset, count int64) plan.Node {
 	case *plan.Project:
 		if offset == 0 || !isVolatileNode(n) {
 			return withInputs(n, limited(input.Input, offset, count))
+		}
+	case *plan.Sort:
+		project, ok := input.Input.(*plan.Project)
+		if ok && !isVolatileNode(project) && !readByNode(n).intersects(setOf(plan.Defines(project))) {
+			return withInputs(project, limited(withInputs(n, project.Input), offset, count))
 		}
 	case *plan.Limit:
 		if input.Offset <= huge {

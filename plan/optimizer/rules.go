@@ -41,6 +41,7 @@ var rules = []rule{
 	{name: "inlineSingleReads", apply: inlineSingleReads, required: true},
 	{name: "mergeProjections", apply: eachNode(mergeProjections)},
 	{name: "pushAggregates", apply: eachPlan(pushAggregates)},
+	{name: "unwrapKeys", apply: eachPlan(unwrapKeys)},
 	{name: "reduceBuilds", apply: eachPlan(reduceBuilds)},
 
 	{name: "pushLimits", apply: eachNode(pushLimits)},

@@ -56,6 +56,7 @@ func TestLinearCost(t *testing.T) {
 }
 
 func allocated(t *testing.T, query string) uint64 {
+	t.Helper()
 	c, n := analyze(t, query)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/glintsql/glint/plan"
-	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/types"
 )
 
@@ -77,13 +76,7 @@ func (o *optimizer) mean(sum, count *plan.Expr, result types.Type) *plan.Expr {
 	if result == types.Double {
 		return o.call("/", o.cast(sum, types.Double), o.cast(count, types.Double))
 	}
-	args := []*plan.Expr{sum, count}
-	mean, err := o.Bind(&function.Call{Name: "$mean", Args: plan.FunctionArgs(args), Target: result}, args)
-	if err != nil {
-		o.fail(err)
-		return plan.Null(result)
-	}
-	return mean
+	return o.callFor(result, "$mean", sum, count)
 }
 
 // callSet is a list of different aggregate calls.
