@@ -1,6 +1,6 @@
 // Package optimizer rewrites logical plans into equivalent ones that the executor can run, and run fast.
 //
-// Each rule is in a file of its name, and [rules] gives their order. Every rule keeps the output columns
+// Each rule is in a file of its name, and rules.go gives their order. Every rule keeps the output columns
 // of the plan that it is given. No rule copies or moves a volatile expression, or moves one that can
 // fail ahead of its guard; push_filters.go says what counts as a guard.
 package optimizer
