@@ -12,7 +12,8 @@ const maxCopiedNodes = 400
 // storing the result once is cheaper.
 func inlineDefinitions(o *optimizer) { o.inline(o.isCheaperCopied) }
 
-// inlineSingleReads does so only for the definitions that have one reader.
+// inlineSingleReads does so only for the definitions that have one reader. It is required, because a
+// LIMIT can end an endless recursion only if the rows stream to it.
 func inlineSingleReads(o *optimizer) { o.inline(func(*definition, int) bool { return false }) }
 
 func (o *optimizer) inline(copies func(d *definition, readers int) bool) {
