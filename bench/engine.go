@@ -24,7 +24,7 @@ type engine struct {
 
 // openEngines returns the engines of a mode. Ratios are the first one's time over the second's.
 // The caller closes those that are returned, also beside an error.
-func openEngines(ctx context.Context, o options, tables []string) (engines []*engine, _ error) {
+func openEngines(ctx context.Context, o options, tables []string) ([]*engine, error) {
 	var setups []setup
 	switch o.mode {
 	case "duckdb":
@@ -34,14 +34,18 @@ func openEngines(ctx context.Context, o options, tables []string) (engines []*en
 	case "glint", "explain":
 		setups = []setup{glintSetup("Glint", o.threads, tables)}
 	default:
-		return nil, fmt.Errorf("-mode must be duckdb, threads, glint or explain, not %q", o.mode)
+		return nil, fmt.Errorf("-mode must be duckdb, threads, glint, explain or random, not %q", o.mode)
 	}
+	return openAll(ctx, o.timeout, setups)
+}
+
+func openAll(ctx context.Context, timeout time.Duration, setups []setup) (engines []*engine, _ error) {
 	for _, s := range setups {
 		db, err := sql.Open(s.driver, s.dsn)
 		if err != nil {
 			return engines, err
 		}
-		engines = append(engines, &engine{name: s.name, db: db, timeout: o.timeout, quote: s.quote})
+		engines = append(engines, &engine{name: s.name, db: db, timeout: timeout, quote: s.quote})
 		for _, statement := range s.statements {
 			if _, err := db.ExecContext(ctx, statement); err != nil {
 				return engines, fmt.Errorf("%s: %w", s.name, err)

@@ -7,6 +7,10 @@
 // both decode the values on every run. After one run to warm up, whose rows are compared, they take
 // turns, and the median of each is reported.
 //
+// Another mode times nothing, and compares the rows of random queries over random tables:
+//
+//	go run . -mode random -count 20000
+//
 // Once the data exists, the modes without DuckDB also build with CGO_ENABLED=0, which links faster.
 package main
 
@@ -25,7 +29,8 @@ import (
 type options struct {
 	suite, scale, data, queries string
 	mode, cpuProfile            string
-	threads, runs               int
+	threads, runs, count        int
+	seed                        uint64
 	timeout                     time.Duration
 }
 
@@ -36,7 +41,9 @@ func main() {
 	flag.StringVar(&o.data, "data", "data", "the `folder` that keeps the generated data and queries")
 	flag.StringVar(&o.queries, "queries", "", "the queries to run, such as 1,3,10-12 (default all)")
 	flag.StringVar(&o.mode, "mode", "duckdb", "duckdb: Glint against DuckDB\nthreads: Glint on one thread against -threads\n"+
-		"glint: Glint alone\nexplain: print Glint's EXPLAIN ANALYZE")
+		"glint: Glint alone\nexplain: print Glint's EXPLAIN ANALYZE\nrandom: compare the rows of random queries with DuckDB's")
+	flag.IntVar(&o.count, "count", 1000, "the queries of -mode random")
+	flag.Uint64Var(&o.seed, "seed", 0, "the first seed of -mode random; each gives a set of tables and 100 queries")
 	flag.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile to `file`; best with -mode glint")
 	flag.IntVar(&o.threads, "threads", runtime.GOMAXPROCS(0), "the threads of each engine")
 	flag.IntVar(&o.runs, "runs", 5, "the timed runs of each query; 0 only checks the rows")
@@ -55,6 +62,9 @@ func main() {
 func run(ctx context.Context, o options) error {
 	if o.threads < 1 || o.runs < 0 || flag.NArg() > 0 {
 		return errors.New("-threads must be positive, -runs must not be negative, and there are no other arguments")
+	}
+	if o.mode == "random" {
+		return compareRandom(ctx, os.Stdout, o)
 	}
 	w, err := loadWorkload(ctx, o)
 	if err != nil {

@@ -1,0 +1,119 @@
+package randomsql
+
+import (
+	"fmt"
+	"slices"
+)
+
+func (g *generator) statement() Query {
+	g.aliases, g.defined = 0, nil
+	var definitions []string
+	for i := range pick(g, 0, 0, 0, 0, 0, 1, 1, 2) {
+		r := g.query(nil, g.IntN(2))
+		name := fmt.Sprint("w", i)
+		definitions = append(definitions, name+" AS ("+r.sql+")")
+		r.sql = name
+		g.defined = append(g.defined, r)
+	}
+	var with string
+	if definitions != nil {
+		with = "WITH " + commas(definitions) + " "
+	}
+	r := g.unsorted(nil, pick(g, 1, 1, 2, 2, 3))
+	switch {
+	case g.large && g.chance(75):
+		return Query{Text: with + g.digest(r)}
+	case g.large && g.chance(90):
+		return Query{Text: with + r.sql + g.orderByAll(r) + g.limit(), Ordered: true}
+	case g.chance(30):
+		return Query{Text: with + r.sql + g.orderByAll(r) + g.maybe(50, g.limit()), Ordered: true}
+	default:
+		return Query{Text: with + r.sql}
+	}
+}
+
+// digest returns a query that sums up many rows in one.
+func (g *generator) digest(r relation) string {
+	r, _ = g.as(r.nested())
+	hash := bigint.cast("1")
+	for _, c := range r.columns {
+		hash = fill("($1 * 8191 + coalesce($2, 77)) % 1000000007", hash, fill(kinds[c.kind].toInteger[0], c.sql))
+	}
+	return fill("SELECT count(*), CAST(sum(h * h % 1000003) AS BIGINT) FROM (SELECT $1 AS h FROM $2) hashed", hash, r.sql)
+}
+
+func (g *generator) query(outer []expr, depth int) relation {
+	r := g.unsorted(outer, depth)
+	if g.chance(12) {
+		r.sql += g.orderByAll(r) + g.limit()
+	}
+	return r
+}
+
+func (g *generator) unsorted(outer []expr, depth int) relation {
+	switch n := g.IntN(100); {
+	case n < 12:
+		return g.setOperation(outer, depth)
+	case n < 40:
+		return g.grouped(g.block(outer, depth))
+	case n < 56:
+		return g.windowed(g.block(outer, depth))
+	default:
+		return g.projected(g.block(outer, depth))
+	}
+}
+
+func (g *generator) projected(b block) relation {
+	var outputs []expr
+	var keys [][]int
+	if b.keys != nil && g.chance(50) {
+		for _, at := range pick(g, b.keys...) {
+			outputs = append(outputs, b.columns[at])
+		}
+		keys = [][]int{firstPositions(len(outputs))}
+	}
+	for range 1 + g.IntN(4) {
+		e := pick(g, b.columns...)
+		if g.chance(30) {
+			e.kind = pick(g, e.kind, e.kind, boolean)
+			e.sql = g.computed(b.scope, e.kind)
+		} else if g.chance(4) {
+			e.sql = g.literal(e.kind)
+		}
+		outputs = append(outputs, e)
+	}
+	r := b.selecting(g.maybe(15, "DISTINCT "), outputs...)
+	r.keys = keys
+	return r
+}
+
+func (g *generator) setOperation(outer []expr, depth int) relation {
+	left := g.query(outer, max(depth-1, 0))
+	b := g.block(outer, max(depth-1, 0))
+	outputs := slices.Clone(left.columns)
+	for i, c := range outputs {
+		outputs[i].sql = g.operand(b.scope, c.kind)
+	}
+	operator := pick(g, "UNION ALL", "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+	return relation{sql: fill("($1) $2 ($3)", left.sql, operator, b.selecting("", outputs...).sql), columns: left.columns}
+}
+
+func (g *generator) orderBy(keys []string) string {
+	var items []string
+	for _, key := range keys {
+		items = append(items, key+g.maybe(40, " DESC")+g.maybe(30, pick(g, " NULLS FIRST", " NULLS LAST")))
+	}
+	return " ORDER BY " + commas(items)
+}
+
+func (g *generator) orderByAll(r relation) string {
+	return g.orderBy(sample(g, len(r.columns), texts(r.columns)))
+}
+
+func (g *generator) limit() string {
+	rows := pick(g, 1, 1, 2, 3, 5, 10, g.IntN(2))
+	if g.large {
+		rows = pick(g, rows, 100, 3000)
+	}
+	return fmt.Sprint(" LIMIT ", rows) + g.maybe(35, fmt.Sprint(" OFFSET ", g.distance()))
+}
