@@ -107,7 +107,11 @@ func (r *Reader) extractArguments(c *ast.Call) bool {
 
 // keywordArguments reads arguments that the given words separate. FOR and its argument are optional.
 func (r *Reader) keywordArguments(c *ast.Call, separators ...string) bool {
-	if !r.separatesArguments(r.at+1, separators[0]) {
+	earliest := r.at + 1 // the first token may be a name that is spelled like the word
+	if r.sees("(") {
+		earliest = r.afterBrackets()
+	}
+	if !r.separatesArguments(earliest, separators[0]) {
 		return false
 	}
 	r.valuePart(appendTo(&c.Args))
