@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/plan/internal/plantest"
 	"github.com/glintsql/glint/plan/optimizer"
 )
 
@@ -56,8 +57,7 @@ func TestLinearCost(t *testing.T) {
 }
 
 func allocated(t *testing.T, query string) uint64 {
-	t.Helper()
-	c, n := analyze(t, query)
+	c, n := plantest.Analyze(t, query)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	if _, err := optimizer.Optimize(c, n, optimizer.Options{}); err != nil {
@@ -78,7 +78,7 @@ var joins = map[string]string{
 func TestManyJoins(t *testing.T) {
 	for name, join := range joins {
 		for _, tables := range []int{12, 40, 70} {
-			c, n := analyze(t, "SELECT t0.color FROM item t0"+repeated(tables-1, join, ""))
+			c, n := plantest.Analyze(t, "SELECT t0.color FROM item t0"+repeated(tables-1, join, ""))
 			n, err := optimizer.Optimize(c, n, optimizer.Options{Validate: true})
 			if err != nil {
 				t.Fatal(name, tables, err)
@@ -100,7 +100,7 @@ func BenchmarkOptimize(b *testing.B) {
 	}
 	for name, query := range queries {
 		b.Run(name, func(b *testing.B) {
-			c, n := analyze(b, query)
+			c, n := plantest.Analyze(b, query)
 			for b.Loop() {
 				run := *c
 				if _, err := optimizer.Optimize(&run, n, optimizer.Options{}); err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// groups numbers the distinct rows of some key columns, in the order that they appear.
+// groups numbers the distinct rows of some key columns, from zero.
 // It looks keys up in an array where their codes or ranges allow, and otherwise by hash.
 type groups struct {
 	keys   []*vector.Vector // one row for each group
