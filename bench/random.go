@@ -23,6 +23,11 @@ const (
 // largeRows are the sizes that the large databases take in turn.
 var largeRows = []int{40_000, 150_000, 80_000, 300_000}
 
+// layouts are the ways in which a database's files are written, in turn.
+var layouts = []string{
+	"ROW_GROUP_SIZE 4096", "ROW_GROUP_SIZE 30000, DICTIONARY_SIZE_LIMIT 30000", "ROW_GROUP_SIZE 8192, PARQUET_VERSION V2",
+}
+
 // tally counts the outcomes of random queries.
 type tally struct {
 	agreed int
@@ -86,10 +91,10 @@ func (t *tally) compareSeed(ctx context.Context, w io.Writer, o options, seed ui
 // randomSetups returns DuckDB, which writes the tables, DuckDB without its optimizer, and Glint.
 func randomSetups(db *randomsql.Database, folder string, threads int) []setup {
 	var paths, writes []string
-	for _, table := range db.Tables {
+	for i, table := range db.Tables {
 		path := filepath.Join(folder, table.Name+".parquet")
 		paths = append(paths, path)
-		writes = append(writes, fmt.Sprintf("COPY (%s) TO %s (ROW_GROUP_SIZE %d)", table.Query, duckString(path), 4096<<len(writes)))
+		writes = append(writes, fmt.Sprintf("COPY (%s) TO %s (%s)", table.Query, duckString(path), layouts[i%len(layouts)]))
 	}
 	duck, glint := duckSetup(1, paths), glintSetup("Glint", threads, paths)
 	duck.dsn += "&memory_limit=" + randomMemory

@@ -29,7 +29,7 @@ func (g *generator) aggregateOf(columns []expr, k kind, over string) string {
 		return k.cast(call("sum", integer))
 	case n < 25 && k == double:
 		return "(CAST(floor(" + call("avg", integer) + " * 4) AS DOUBLE) / 4)"
-	case n < 60 && k.isNumber():
+	case n < 60 && k.addsUp():
 		return k.cast(call("sum", k))
 	case n < 50 && k == boolean:
 		return call(pick(g, "bool_and", "bool_or"), k)

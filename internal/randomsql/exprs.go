@@ -102,13 +102,19 @@ func (g *generator) comparison() string {
 	return pick(g, "=", "=", "<", "<=", ">", ">=", "<>", "<>", "IS DISTINCT FROM", "IS NOT DISTINCT FROM")
 }
 
+// families are sets of kinds that compare with each other exactly.
+var families = [][]kind{
+	{tinyint, smallint, integer, bigint, decimal, wide}, {smallint, integer, double}, {float, double}, {date, timestamp},
+}
+
 // comparable returns a kind that compares with k exactly.
 func (g *generator) comparable(k kind) kind {
-	if k <= wide && g.chance(15) {
-		return pick(g, integer, bigint, wide)
-	}
-	if k == integer && g.chance(8) {
-		return pick(g, decimal, double)
+	if g.chance(20) {
+		for _, family := range sample(g, len(families), families) {
+			if slices.Contains(family, k) {
+				return pick(g, family...)
+			}
+		}
 	}
 	return k
 }

@@ -12,6 +12,10 @@ const (
 	text
 	date
 	boolean
+	tinyint
+	smallint
+	float
+	timestamp
 )
 
 // kinds describes each kind. The templates make one value from others.
@@ -19,7 +23,7 @@ var kinds = [...]struct {
 	typeName string
 	// values are the literals that tables and queries draw on, the plainest first.
 	values []string
-	// ofInteger are templates over an integer. Each keeps different integers apart, unless it gives a boolean.
+	// ofInteger are templates over an integer. Those of the key columns keep different integers apart.
 	ofInteger []string
 	// toInteger are templates over a value of this kind. The first depends on all of the value that it can.
 	toInteger []string
@@ -30,7 +34,10 @@ var kinds = [...]struct {
 		"INT", []string{"1", "2", "0", "3", "4", "-1", "7", "-3", "100", "65536", "-40000"},
 		[]string{"$1", "($1 - 5000)", "($1 * 3)"},
 		[]string{"$1", "($1 % 3)", "($1 % 1000)", "abs($1)"},
-		[]string{"($1 + $2)", "($1 - $2)", "($1 + 1)", "(2 - $1)", "(- $1)", "($1 % 100 * ($2 % 100))", "($1 % nullif($2, 0))"},
+		[]string{
+			"($1 + $2)", "($1 - $2)", "($1 + 1)", "(2 - $1)", "(- $1)", "($1 % 100 * ($2 % 100))", "($1 % nullif($2, 0))",
+			"CASE WHEN $2 = 0 THEN $1 ELSE $1 % $2 END",
+		},
 	},
 	bigint: {
 		"BIGINT", []string{
@@ -38,7 +45,7 @@ var kinds = [...]struct {
 			"4294967297", "2147483647", "-2147483648", "9223372036854775806", "-9223372036854775807",
 		},
 		[]string{"CAST($1 AS BIGINT)", "(CAST($1 AS BIGINT) * 4294967296)", "(CAST($1 AS BIGINT) * 1000003 - 7000021)"},
-		[]string{"CAST($1 % 99991 AS INT)", "CAST($1 % 4 AS INT)"},
+		[]string{"CAST($1 % 99991 AS INT)", "CAST($1 % 4 AS INT)", "CASE WHEN $1 BETWEEN -999999 AND 999999 THEN CAST($1 AS INT) END"},
 		[]string{"($1 & $2)", "($1 | $2)"},
 	},
 	decimal: {
@@ -83,14 +90,41 @@ var kinds = [...]struct {
 		[]string{"CAST($1 AS INT)"},
 		[]string{"($1 AND $2)", "($1 OR $2)", "(NOT $1)"},
 	},
+	tinyint: {
+		"TINYINT", []string{"1", "2", "0", "-1", "127", "-128"},
+		[]string{"CAST($1 % 128 AS TINYINT)", "CAST(abs($1) % 256 - 128 AS TINYINT)"},
+		[]string{"CAST($1 AS INT)"},
+		[]string{"($1 & $2)"},
+	},
+	smallint: {
+		"SMALLINT", []string{"1", "2", "0", "-1", "32767", "-32768", "256"},
+		[]string{"CAST($1 % 32768 AS SMALLINT)", "CAST(abs($1) % 256 * 256 - 32768 AS SMALLINT)"},
+		[]string{"CAST($1 AS INT)"},
+		[]string{"($1 | $2)"},
+	},
+	float: {
+		"FLOAT", []string{"1", "2", "0", "'NaN'", "'-0.0'", "-1.5", "'Infinity'", "'-Infinity'"},
+		[]string{"CAST($1 AS FLOAT)", "CAST(CAST($1 AS DOUBLE) / 4 - 8 AS FLOAT)"},
+		[]string{"CASE WHEN abs($1) < 1e6 THEN CAST($1 * 4 AS INT) % 99991 ELSE 7 END"},
+		[]string{"abs($1)", "(- $1)"},
+	},
+	timestamp: {
+		"TIMESTAMP", []string{
+			"'1970-01-02 00:00:00'", "'1970-01-01 00:00:00'", "'1970-01-02 00:00:00.000001'",
+			"'1969-12-31 23:59:59.999999'", "'2024-02-29 12:30:00'",
+		},
+		[]string{"(TIMESTAMP '1970-01-01 00:00:00' + $1 * INTERVAL '1' HOUR)"},
+		[]string{"(dayofyear($1) * 24 + hour($1))", "year($1)"},
+		[]string{"($1 + INTERVAL '1' DAY)", "date_trunc('DAY', $1)"},
+	},
 }
 
 func (k kind) cast(value string) string { return "CAST(" + value + " AS " + kinds[k].typeName + ")" }
 
-func (k kind) isNumber() bool { return k <= double }
+func (k kind) addsUp() bool { return k <= double }
 
 func (g *generator) kind() kind {
-	return pick(g, integer, integer, integer, integer, bigint, bigint, decimal, wide, double, text, text, date, boolean)
+	return pick(g, tableColumns...).kind
 }
 
 // value returns one of the first n values of a kind, with a bias toward the plain ones.

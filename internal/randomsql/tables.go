@@ -11,6 +11,18 @@ var tableColumns = []expr{
 	{"k", integer}, {"u", bigint}, {"v", text},
 	{"i", integer}, {"j", integer}, {"b", bigint}, {"m", decimal}, {"w", wide},
 	{"f", double}, {"s", text}, {"d", date}, {"p", boolean},
+	{"l", integer}, {narrowColumn, decimal}, {"y", tinyint}, {"h", smallint}, {"r", float}, {"z", timestamp},
+}
+
+// narrowColumn is a decimal that files store in 32 bits, and with a scale of its own.
+const narrowColumn = "n"
+
+// stored returns the item of a select list that makes a value the column c.
+func stored(c expr, value string) string {
+	if value = c.kind.cast(value); c.sql == narrowColumn {
+		value = "CAST(" + value + " AS DECIMAL(9, 1))"
+	}
+	return value + " AS " + c.sql
 }
 
 // keyColumns is how many of the first columns repeat no value, or NULL, more than twice in a large database.
@@ -27,12 +39,12 @@ func (g *generator) listedRows() string {
 			value := pick(g, g.value(c.kind, variety), g.value(c.kind, variety), pick(g, kinds[c.kind].values...))
 			if g.chance(nulls) {
 				value = "NULL"
-			} else if c.kind == double && value[0] != '\'' {
+			} else if (c.kind == double || c.kind == float) && value[0] != '\'' {
 				value = "'" + value + "'" // a column of VALUES has one type
 			}
 			rows[i] = append(rows[i], value)
 		}
-		names, outputs = append(names, c.sql), append(outputs, c.kind.cast(c.sql)+" AS "+c.sql)
+		names, outputs = append(names, c.sql), append(outputs, stored(c, c.sql))
 	}
 	var tuples []string
 	for i := range rows {
@@ -58,7 +70,7 @@ func (g *generator) computedRows(rows int) string {
 		} else {
 			value = g.plainColumn(c.kind, rows)
 		}
-		outputs = append(outputs, c.kind.cast(value)+" AS "+c.sql)
+		outputs = append(outputs, stored(c, value))
 	}
 	return fill("SELECT $1 FROM range($2) AS numbers(id)", commas(outputs), rows)
 }
