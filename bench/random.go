@@ -94,7 +94,8 @@ func randomSetups(db *randomsql.Database, folder string, threads int) []setup {
 	for i, table := range db.Tables {
 		path := filepath.Join(folder, table.Name+".parquet")
 		paths = append(paths, path)
-		writes = append(writes, fmt.Sprintf("COPY (%s) TO %s (%s)", table.Query, duckString(path), layouts[i%len(layouts)]))
+		writes = append(writes, fmt.Sprintf("COPY (%s) TO %s (%s)",
+			randomsql.ForDuckDB(table.Query), duckString(path), layouts[i%len(layouts)]))
 	}
 	duck, glint := duckSetup(1, paths), glintSetup("Glint", threads, paths)
 	duck.dsn += "&memory_limit=" + randomMemory
@@ -113,7 +114,7 @@ func (t *tally) compare(ctx context.Context, q randomsql.Query, duck, plainDuck,
 		return "FAILED: " + err.Error()
 	}
 	check := func(oracle *engine) (difference, err error) {
-		want, err := oracle.run(ctx, q.Text)
+		want, err := oracle.run(ctx, randomsql.ForDuckDB(q.Text))
 		if err != nil {
 			return nil, err
 		}

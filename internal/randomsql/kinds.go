@@ -16,6 +16,8 @@ const (
 	smallint
 	float
 	timestamp
+	list   // with no NULL inside, since the engines sort those differently
+	record // likewise
 )
 
 // kinds describes each kind. The templates make one value from others.
@@ -116,6 +118,18 @@ var kinds = [...]struct {
 		[]string{"(TIMESTAMP '1970-01-01 00:00:00' + $1 * INTERVAL '1' HOUR)"},
 		[]string{"(dayofyear($1) * 24 + hour($1))", "year($1)"},
 		[]string{"($1 + INTERVAL '1' DAY)", "date_trunc('DAY', $1)"},
+	},
+	list: {
+		"ARRAY<INT>", []string{"array(1)", "array(1, 2)", "array()", "array(2, 1)", "array(0)", "array(1, 2, -3)"},
+		[]string{"array(coalesce($1, 0))", "filter(array(1, $1 % 7, $1), e -> e > 1)"},
+		[]string{"CAST(size($1) + 5 * coalesce(try_element_at($1, -1), 0) AS INT)", "try_element_at($1, 1)", "CAST(size($1) AS INT)"},
+		[]string{"transform($1, e -> e + 1)", "filter($1, e -> e > 1)"},
+	},
+	record: {
+		"STRUCT<a: INT, b: STRING>", []string{"struct(1, 'a')", "struct(1, 'b')", "struct(2, 'a')", "struct(0, '')"},
+		[]string{"CAST(struct(coalesce($1 % 3, 0), CAST(coalesce($1, 0) AS STRING)) AS STRUCT<a: INT, b: STRING>)"},
+		[]string{"(($1).a + 5 * ascii(right(($1).b, 1)))", "($1).a"},
+		[]string{"coalesce($2, $1)"},
 	},
 }
 

@@ -3,21 +3,24 @@ package randomsql
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 func (g *generator) statement() Query {
 	g.aliases, g.defined = 0, nil
 	var definitions []string
+	with := "WITH "
 	for i := range pick(g, 0, 0, 0, 0, 0, 1, 1, 2) {
-		r := g.query(nil, g.IntN(2))
-		name := fmt.Sprint("w", i)
+		r, name := g.query(nil, g.IntN(2)), fmt.Sprint("w", i)
+		if g.chance(25) {
+			r, with = g.recursive(name), "WITH RECURSIVE "
+		}
 		definitions = append(definitions, name+" AS ("+r.sql+")")
 		r.sql = name
 		g.defined = append(g.defined, r)
 	}
-	var with string
-	if definitions != nil {
-		with = "WITH " + commas(definitions) + " "
+	if with += commas(definitions) + " "; definitions == nil {
+		with = ""
 	}
 	r := g.unsorted(nil, pick(g, 1, 1, 2, 2, 3))
 	switch {
@@ -30,6 +33,26 @@ func (g *generator) statement() Query {
 	default:
 		return Query{Text: with + r.sql}
 	}
+}
+
+// recursive returns a definition that joins its own rows with a relation, for a few rounds.
+func (g *generator) recursive(name string) relation {
+	b := g.block(nil, 0)
+	first := []expr{{"0", integer}}
+	for _, c := range sample(g, 1+g.IntN(3), b.columns) {
+		first = append(first, expr{c.kind.cast(c.sql), c.kind})
+	}
+	anchor := b.selecting("", first...)
+	previous, _ := g.as(relation{sql: name, columns: anchor.columns})
+	other, _ := g.as(g.keyedSource(nil, 1))
+	s, round := scope{columns: slices.Concat(previous.columns, other.columns)}, previous.columns[0].sql
+	outputs := []expr{{round + " + 1", integer}}
+	for _, c := range anchor.columns[1:] {
+		outputs = append(outputs, expr{c.kind.cast(g.operand(s, c.kind)), c.kind})
+	}
+	step := fill("$1 FROM $2 $3 JOIN $4 ON $5$6", selectList("", outputs).sql, previous.sql, pick(g, "INNER", "LEFT"), other.sql,
+		strings.Join(g.link(previous.columns, other), " AND "), g.where(s, fmt.Sprint(round, " < ", 1+g.IntN(2))))
+	return relation{sql: anchor.sql + " UNION ALL " + step, columns: anchor.columns}
 }
 
 // digest returns a query that sums up many rows in one.
@@ -81,6 +104,9 @@ func (g *generator) projected(b block) relation {
 			e.sql = g.literal(e.kind)
 		}
 		outputs = append(outputs, e)
+	}
+	if g.chance(10) {
+		return b.selecting("", append(outputs, expr{"explode(" + g.column(b.columns, list) + ")", integer})...)
 	}
 	r := b.selecting(g.maybe(15, "DISTINCT "), outputs...)
 	r.keys = keys

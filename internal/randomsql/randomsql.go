@@ -63,6 +63,16 @@ func (d *Database) Query(number int) Query {
 	}
 }
 
+// duckSpellings are the few things that DuckDB writes differently.
+var duckSpellings = strings.NewReplacer(
+	"ARRAY<INT>", "INT[]", "STRUCT<a: INT, b: STRING>", "STRUCT(a INT, b STRING)", "array(", "list_value(", "struct(", "row(",
+	"size(", "len(", "try_element_at(", "list_extract(", "explode(", "unnest(",
+	"filter(", "list_filter(", "transform(", "list_transform(", "e ->", "lambda e:",
+)
+
+// ForDuckDB returns the text of a query or a table as DuckDB spells it.
+func ForDuckDB(text string) string { return duckSpellings.Replace(text) }
+
 // Compare returns an error unless two results, whose equal values have equal texts, are the same.
 // It may reorder them.
 func (q Query) Compare(got, want [][]string) error {

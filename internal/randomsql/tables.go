@@ -12,6 +12,7 @@ var tableColumns = []expr{
 	{"i", integer}, {"j", integer}, {"b", bigint}, {"m", decimal}, {"w", wide},
 	{"f", double}, {"s", text}, {"d", date}, {"p", boolean},
 	{"l", integer}, {narrowColumn, decimal}, {"y", tinyint}, {"h", smallint}, {"r", float}, {"z", timestamp},
+	{"a", list}, {"q", record},
 }
 
 // narrowColumn is a decimal that files store in 32 bits, and with a scale of its own.
@@ -39,10 +40,8 @@ func (g *generator) listedRows() string {
 			value := pick(g, g.value(c.kind, variety), g.value(c.kind, variety), pick(g, kinds[c.kind].values...))
 			if g.chance(nulls) {
 				value = "NULL"
-			} else if (c.kind == double || c.kind == float) && value[0] != '\'' {
-				value = "'" + value + "'" // a column of VALUES has one type
 			}
-			rows[i] = append(rows[i], value)
+			rows[i] = append(rows[i], c.kind.cast(value))
 		}
 		names, outputs = append(names, c.sql), append(outputs, stored(c, c.sql))
 	}
