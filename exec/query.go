@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/exec/internal/join"
 	"github.com/glintsql/glint/exec/internal/memory"
 	"github.com/glintsql/glint/exec/internal/pipeline"
@@ -25,6 +26,7 @@ type query struct {
 	nodes   map[int]*nodeState // by node ID; the map itself does not change
 	stages  []stageState
 	results *resultQueue
+	target  catalog.Write // or nil
 
 	done chan struct{} // closed once every goroutine has ended and all memory is back
 	err  error         // set by then
@@ -57,7 +59,7 @@ type readable interface {
 func newQuery(ctx context.Context, r *Runtime, p *physical.Plan, options Options) *query {
 	q := &query{
 		caller: ctx, runtime: r, plan: p, nodes: map[int]*nodeState{}, stages: make([]stageState, len(p.Stages)),
-		results: newResultQueue(), done: make(chan struct{}),
+		results: newResultQueue(), target: options.Target, done: make(chan struct{}),
 	}
 	q.Context, q.Fail = context.WithCancelCause(ctx)
 	q.Tokens, q.Profile = r.tokens, options.Profile
@@ -131,7 +133,7 @@ func (q *query) runStage(id physical.StageID) error {
 		return err
 	}
 	s := q.newSink(root)
-	err = q.Run(q.withStep(pipelines, root, func(w *pipeline.Worker) (pipeline.Operator, error) { return s.NewWriter(w), nil }))
+	err = q.Run(q.withStep(pipelines, root, func(w *pipeline.Worker) (pipeline.Operator, error) { return s.NewWriter(w), nil }), s.inRuns)
 	root.Inputs[0].Walk(func(n *physical.Node) { q.account(n).Release() })
 	if err != nil {
 		return err

@@ -42,6 +42,8 @@ type Options struct {
 	Threads int
 	// Profile measures the time of each operator, for [Cursor.Metrics].
 	Profile bool
+	// Target, if set, takes the result's rows in place of the cursor. The caller commits or aborts it.
+	Target catalog.Write
 }
 
 // Runtime runs queries. It is safe for concurrent use.

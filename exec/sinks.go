@@ -18,16 +18,21 @@ type sink struct {
 	pipeline.Sink
 	// finish is called once, after every writer, without a CPU token.
 	finish func() (output, error)
+	inRuns bool // see [pipeline.Query.Run]
 }
 
 func (q *query) newSink(n *physical.Node) sink {
 	if _, ok := n.Op.(*physical.Result); ok {
-		return sink{q.results, func() (output, error) { return output{}, nil }}
+		s := sink{Sink: q.results, finish: func() (output, error) { return output{}, nil }}
+		if q.target != nil {
+			s.Sink, s.inRuns = writeSink{q.target, q.account(n)}, true
+		}
+		return s
 	}
 	input, account := n.Inputs[0].Output, q.account(n)
 	rows := store.New(account, n.Output, positionsOf(n.Output, input))
 	sealed := func(s pipeline.Sink, finish func() (output, error)) sink {
-		return sink{s, func() (output, error) {
+		return sink{Sink: s, finish: func() (output, error) {
 			rows.Seal()
 			return finish()
 		}}

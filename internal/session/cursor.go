@@ -51,8 +51,13 @@ func (q *Query) Start(ctx context.Context) (*Cursor, error) {
 }
 
 func (st *statement) start(ctx context.Context, stages *physical.Plan, profile bool) *exec.Cursor {
-	return st.engine.Runtime.Start(ctx, stages,
-		exec.Options{BatchRows: st.engine.Variant.BatchRows, Threads: st.settings.Threads, Profile: profile})
+	options := st.execOptions()
+	options.Profile = profile
+	return st.engine.Runtime.Start(ctx, stages, options)
+}
+
+func (st *statement) execOptions() exec.Options {
+	return exec.Options{BatchRows: st.engine.Variant.BatchRows, Threads: st.settings.Threads}
 }
 
 // Next passes the next batch to use and reports whether there was one. The batch has at least one row,

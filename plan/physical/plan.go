@@ -25,8 +25,8 @@ type Session struct {
 	Catalog, Database, User string
 }
 
-// Output returns the columns of the result.
-func (p *Plan) Output() []plan.Column { return p.Stages[len(p.Stages)-1].Root.Output }
+// Root returns the sink of the last stage, whose output is the result's columns.
+func (p *Plan) Root() *Node { return p.Stages[len(p.Stages)-1].Root }
 
 // StageID is a position in [Plan.Stages].
 type StageID int

@@ -30,15 +30,18 @@ type Pipeline struct {
 }
 
 // Run runs the pipelines in turn, numbering their splits in one sequence, until they end or the
-// sink has enough.
-func (q *Query) Run(pipelines []Pipeline) error {
+// sink has enough. Workers take one split at a time, or with inRuns a few long runs of them.
+func (q *Query) Run(pipelines []Pipeline, inRuns bool) error {
 	first := 0
 	for _, p := range pipelines {
 		source, err := p.Open()
 		if err != nil {
 			return err
 		}
-		r := &run{Pipeline: p, source: source, first: first}
+		r := &run{Pipeline: p, source: source, first: first, stride: 1}
+		if inRuns {
+			r.stride = int64(min(1+(source.Splits()-1)/(runsPerThread*q.Threads), maxRun))
+		}
 		r.wanted.Store(int64(source.Splits()))
 		if err := q.Workers(source.Splits(), r.work); err != nil || r.wanted.Load() < int64(source.Splits()) {
 			return err
@@ -48,17 +51,23 @@ func (q *Query) Run(pipelines []Pipeline) error {
 	return nil
 }
 
+const (
+	runsPerThread = 2
+	maxRun        = 256
+)
+
 // run is one pipeline while it runs.
 type run struct {
 	Pipeline
 	source Source
 	first  int          // the stage's number for the source's first split
+	stride int64        // how many splits a worker takes at a time
 	next   atomic.Int64 // the next split to be read
 	wanted atomic.Int64 // the sink wants only the splits before this one
 }
 
 func (r *run) work(w *Worker) (err error) {
-	split := r.next.Add(1) - 1
+	split := r.after(w, -1)
 	if split >= r.wanted.Load() {
 		return nil
 	}
@@ -77,7 +86,7 @@ func (r *run) work(w *Worker) (err error) {
 			}
 		}()
 	}
-	for ; split < r.wanted.Load(); split = r.next.Add(1) - 1 {
+	for ; split < r.wanted.Load(); split = r.after(w, split) {
 		w.Task.Split = r.first + int(split)
 		err := w.Timed(r.Meter, func() error { return reader.Read(int(split), c.emits[0]) })
 		if err == nil {
@@ -92,6 +101,16 @@ func (r *run) work(w *Worker) (err error) {
 	}
 	split = -1 // what is flushed now belongs to splits that were wanted
 	return c.flush(true)
+}
+
+// after returns the split that a worker reads after another, or after -1 at first.
+func (r *run) after(w *Worker, split int64) int64 {
+	if (split+1)%r.stride != 0 {
+		return split + 1
+	}
+	split = r.next.Add(r.stride) - r.stride
+	w.Run = r.first + int(split)
+	return split
 }
 
 func (r *run) stopAt(split int64) {

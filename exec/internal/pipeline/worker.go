@@ -41,6 +41,8 @@ type Worker struct {
 	*Query
 	// Task.Split is the split being read, numbered across all pipelines of the stage.
 	Task function.Task
+	// Run is the first of the consecutive splits that the worker took together with that one.
+	Run int
 
 	holding bool
 	since   time.Time // when it noticed that others wait; zero if it has not
