@@ -62,7 +62,7 @@ func open(config Config, variant session.Variant) (*Engine, error) {
 	if config.Catalog == nil {
 		config.Catalog = new(catalog.Memory)
 	}
-	functions, openTable := builtin.Registry(), storage.NewOpener()
+	functions, openTable := builtin.Registry(), storage.NewOpener(initial.Threads)
 	e := &Engine{core: &session.Engine{
 		Catalog: config.Catalog, Open: openTable, Functions: functions, Settings: initial, Variant: variant,
 		Logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),

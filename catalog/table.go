@@ -61,6 +61,8 @@ type Descriptor struct {
 	Paths   []string
 	Options map[string]string
 	Schema  types.Schema // nil to take it from the data
+	// TimeZone is that of timestamps that are stored as text and name none. Empty means UTC.
+	TimeZone string
 }
 
 // Opener opens the table that a descriptor describes.

@@ -9,13 +9,14 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/storage/csv"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/parquet"
 	"github.com/glintsql/glint/storage/series"
 )
 
 // otherSparkFormats are told apart from misspellings, and refused by name.
-var otherSparkFormats = []string{"arrow", "avro", "binaryfile", "csv", "delta", "jdbc", "json", "orc", "text", "xml"}
+var otherSparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "jdbc", "json", "orc", "text", "xml"}
 
 // measuredTable is what every file format gives.
 type measuredTable interface {
@@ -32,10 +33,14 @@ type opener struct {
 }
 
 // NewOpener returns the opener of one engine. Each table that it opens is [catalog.Portable], and has
-// the files that its paths name at that moment.
-func NewOpener() catalog.Opener {
-	footers := new(parquet.FooterCache)
+// the files that its paths name at that moment. Text files are surveyed on up to threads
+// goroutines, or GOMAXPROCS if that is zero.
+func NewOpener(threads int) catalog.Opener {
+	footers, csvFiles := new(parquet.FooterCache), &csv.Opener{Threads: threads}
 	return opener{system: files.Local{}, formats: map[string]fileFormat{
+		"csv": func(ctx context.Context, list []files.File, d catalog.Descriptor) (measuredTable, error) {
+			return csvFiles.Open(ctx, list, d)
+		},
 		"parquet": func(ctx context.Context, list []files.File, d catalog.Descriptor) (measuredTable, error) {
 			return parquet.Open(ctx, list, d.Options, d.Schema, footers)
 		},

@@ -36,8 +36,8 @@ func (st *statement) createViewUsing(ctx context.Context, c *ast.CreateViewUsing
 	}
 	return st.putView(c.Name, c.Replace, func() (*analyzer.View, error) {
 		// Each query opens the source afresh. This reports a bad path or option now.
-		table, err := st.engine.Open(ctx, source)
-		return &analyzer.View{Table: table}, err
+		_, err := st.engine.Open(ctx, source)
+		return &analyzer.View{Source: &source}, err
 	})
 }
 

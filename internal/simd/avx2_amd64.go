@@ -148,3 +148,9 @@ func snappyCopyRunsAVX2(dst []byte, written int, tokens *uint16, src *byte) (tot
 //
 //go:noescape
 func candidateAVX2(text *byte, starts int, needle []byte) (at int)
+
+// delimitersAVX2 writes three words for each of one or more blocks of 64 bytes: where the first mark is,
+// where the second is, and where either of the others is.
+//
+//go:noescape
+func delimitersAVX2(masks *uint64, text *byte, blocks int, marks *[4]byte)

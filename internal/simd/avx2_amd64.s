@@ -2297,3 +2297,47 @@ return:
 	VZEROUPPER
 	MOVQ DI, at+40(FP)
 	RET
+
+// func delimitersAVX2(masks *uint64, text *byte, blocks int, marks *[4]byte)
+// Requires: AVX, AVX2
+TEXT ·delimitersAVX2(SB), NOSPLIT, $0-32
+	MOVQ         masks+0(FP), AX
+	MOVQ         text+8(FP), CX
+	MOVQ         blocks+16(FP), DX
+	MOVQ         marks+24(FP), BX
+	VPBROADCASTB (BX), Y0
+	VPBROADCASTB 1(BX), Y1
+	VPBROADCASTB 2(BX), Y2
+	VPBROADCASTB 3(BX), Y3
+
+block:
+	VMOVDQU   (CX), Y4
+	VPCMPEQB  Y0, Y4, Y5
+	VPCMPEQB  Y1, Y4, Y6
+	VPCMPEQB  Y2, Y4, Y7
+	VPCMPEQB  Y3, Y4, Y4
+	VPOR      Y7, Y4, Y4
+	VPMOVMSKB Y5, BX
+	MOVL      BX, (AX)
+	VPMOVMSKB Y6, BX
+	MOVL      BX, 8(AX)
+	VPMOVMSKB Y4, BX
+	MOVL      BX, 16(AX)
+	VMOVDQU   32(CX), Y4
+	VPCMPEQB  Y0, Y4, Y5
+	VPCMPEQB  Y1, Y4, Y6
+	VPCMPEQB  Y2, Y4, Y7
+	VPCMPEQB  Y3, Y4, Y4
+	VPOR      Y7, Y4, Y4
+	VPMOVMSKB Y5, BX
+	MOVL      BX, 4(AX)
+	VPMOVMSKB Y6, BX
+	MOVL      BX, 12(AX)
+	VPMOVMSKB Y4, BX
+	MOVL      BX, 20(AX)
+	ADDQ      $0x40, CX
+	ADDQ      $0x18, AX
+	DECQ      DX
+	JNZ       block
+	VZEROUPPER
+	RET

@@ -34,3 +34,5 @@ func countOfGroupFast([]int32, int32) (done int, count int64) { return 0, 0 }
 func sumOfGroupFast([]int64, []int32, int32) (done int, sum, count, spreads int64) {
 	return 0, 0, 0, 0
 }
+
+func delimitersFast([]Delimiters, []byte, byte, byte) (blocks int) { return 0 }

@@ -138,12 +138,18 @@ func (a *analyzer) files(format, path string, t *ast.Table) *relation {
 	for _, option := range t.Options {
 		d.Options[option.Key] = option.Value
 	}
-	table, err := a.Open(a.ctx, d)
+	table, err := a.openSource(d)
 	if errors.Is(err, sqlerr.DataSourceNotFound) {
 		return nil
 	}
 	check(err, t.Pos)
 	return a.scan(table, format, path)
+}
+
+// openSource opens a table in the time zone of the query.
+func (a *analyzer) openSource(d catalog.Descriptor) (catalog.Table, error) {
+	d.TimeZone = a.Context.Env.TimeZone
+	return a.Open(a.ctx, d)
 }
 
 // tableNames lists what a misspelt table may have meant.

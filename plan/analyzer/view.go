@@ -66,7 +66,7 @@ func (a *analyzer) view(name string, v *View, pos sqlerr.Pos) *relation {
 		return a.scan(v.Table, name)
 	}
 	if v.Source != nil {
-		table, err := a.Open(a.ctx, *v.Source)
+		table, err := a.openSource(*v.Source)
 		check(err, pos)
 		return a.scan(table, name)
 	}

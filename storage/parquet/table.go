@@ -19,6 +19,9 @@ import (
 // footerReaders is how many footers of one table are read at a time.
 const footerReaders = 8
 
+// FooterCache keeps the metadata of the files that were opened last, and never any of their rows.
+type FooterCache = files.Cache[*footer]
+
 // Table is the rows of a list of Parquet files. It is a [catalog.Table] and is [catalog.Measured].
 type Table struct {
 	schema types.Schema
@@ -67,7 +70,7 @@ func openFiles(ctx context.Context, list []files.File, footers *FooterCache) ([]
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(footerReaders)
 	for i, f := range list {
-		opened[i] = &file{File: f, footer: footers.get(f)}
+		opened[i] = &file{File: f, footer: footers.Get(f, "")}
 		if opened[i].footer != nil {
 			continue
 		}
@@ -78,7 +81,7 @@ func openFiles(ctx context.Context, list []files.File, footers *FooterCache) ([]
 				}
 			}()
 			if opened[i].footer, err = readFooter(ctx, f); err == nil {
-				footers.put(f, opened[i].footer)
+				footers.Put(f, "", opened[i].footer, opened[i].memory)
 			}
 			return err
 		})

@@ -23,6 +23,7 @@ func main() {
 	spread()
 	snappy()
 	candidate()
+	delimiters()
 	Generate()
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/glintsql/glint/internal/csvfield"
 	"github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -38,7 +39,7 @@ type csvOptions struct {
 	commonOptions
 	separator, quote, escape      string
 	null, empty                   string
-	nan, infinity, minusInfinity  string
+	floats                        csvfield.FloatWords
 	trimLeading, trimTrailing     bool
 	quoteAll, escapeQuotes        bool
 	preferDate, preferDecimalType bool
@@ -47,7 +48,7 @@ type csvOptions struct {
 // readCSVOptions starts from the defaults of reading or of writing.
 func readCSVOptions(c *function.Call, i int, writing bool) (*csvOptions, error) {
 	o := &csvOptions{
-		separator: ",", quote: `"`, escape: `\`, nan: "NaN", infinity: "Inf", minusInfinity: "-Inf",
+		separator: ",", quote: `"`, escape: `\`, floats: csvfield.DefaultFloatWords(),
 		trimLeading: writing, trimTrailing: writing, escapeQuotes: true, preferDate: true,
 	}
 	if writing {
@@ -56,7 +57,7 @@ func readCSVOptions(c *function.Call, i int, writing bool) (*csvOptions, error) 
 	return o, o.read(c, i, setters{
 		"sep": o.setSeparator, "delimiter": o.setSeparator, "quote": character(&o.quote), "escape": character(&o.escape),
 		"nullValue": text(&o.null), "emptyValue": text(&o.empty),
-		"nanValue": text(&o.nan), "positiveInf": text(&o.infinity), "negativeInf": text(&o.minusInfinity),
+		"nanValue": text(&o.floats.NaN), "positiveInf": text(&o.floats.Infinity), "negativeInf": text(&o.floats.MinusInfinity),
 		"ignoreLeadingWhiteSpace": flag(&o.trimLeading), "ignoreTrailingWhiteSpace": flag(&o.trimTrailing),
 		"quoteAll": flag(&o.quoteAll), "escapeQuotes": flag(&o.escapeQuotes),
 		"preferDate": flag(&o.preferDate), "prefersDecimal": flag(&o.preferDecimalType),
@@ -66,10 +67,7 @@ func readCSVOptions(c *function.Call, i int, writing bool) (*csvOptions, error) 
 
 // setSeparator takes escapes such as \t.
 func (o *csvOptions) setSeparator(value string) (expected string) {
-	if o.separator = value; strings.Contains(value, `\`) {
-		o.separator, _ = strconv.Unquote(`"` + value + `"`)
-	}
-	if o.separator == "" {
+	if o.separator = csvfield.Separator(value); o.separator == "" {
 		return `some text, in which a backslash starts an escape such as \t`
 	}
 	return ""

@@ -2,12 +2,10 @@ package structured
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/glintsql/glint/internal/number"
-	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/internal/csvfield"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
@@ -63,12 +61,9 @@ func (s *csvSplitter) cutQuoted(body string) (field, rest string, more bool) {
 type csvDecoder struct {
 	csvSplitter
 	schema  types.Schema
-	readers []fieldReader
+	readers []csvfield.Reader
 	misfit  int // the first field of the last record that could not be read, or -1
 }
-
-// fieldReader sets row i of v from a field, and reports whether it fits. If not, the row is unspecified.
-type fieldReader func(v *vector.Vector, i int, field string) bool
 
 func newCSVDecoder(t types.Type, o *csvOptions) (*csvDecoder, error) {
 	d := &csvDecoder{csvSplitter: csvSplitter{csvOptions: o}, schema: t.Fields()}
@@ -104,70 +99,8 @@ func (d *csvDecoder) Err() error {
 	return fmt.Errorf("there are %d fields, but the schema has %d", len(d.fields), len(d.schema))
 }
 
-func (o *csvOptions) newFieldReader(t types.Type) (fieldReader, error) {
-	switch {
-	case t == types.String, t == types.Binary:
-		return func(v *vector.Vector, i int, field string) bool {
-			v.SetText(i, field)
-			return true
-		}, nil
-	case t == types.Boolean:
-		return readBool, nil
-	case t.IsIntegral():
-		return readInteger, nil
-	case t == types.Float:
-		return floatReader(o, number.ParseFloat32), nil
-	case t == types.Double:
-		return floatReader(o, number.ParseFloat64), nil
-	case t.Kind() == types.DecimalKind:
-		return readDecimal, nil
-	case t.IsNested(), t == types.Null, t == types.Calendar:
-		return nil, sqlerr.UnsupportedDatatype.New("a CSV field cannot be read as %s", t)
-	}
-	parse, err := o.times.Reader(t)
-	return func(v *vector.Vector, i int, field string) bool {
-		x, ok := parse(field)
-		v.SetInt64(i, x)
-		return ok
-	}, err
-}
-
-func readBool(v *vector.Vector, i int, field string) bool {
-	x := strings.EqualFold(field, "true")
-	vector.Values[bool](v)[i] = x
-	return x || strings.EqualFold(field, "false")
-}
-
-func readInteger(v *vector.Vector, i int, field string) bool {
-	x, err := strconv.ParseInt(field, 10, 8*v.Layout().Width())
-	v.SetInt64(i, x)
-	return err == nil
-}
-
-func floatReader[T float32 | float64](o *csvOptions, parse func(string) (T, bool)) fieldReader {
-	return func(v *vector.Vector, i int, field string) (ok bool) {
-		switch field {
-		case o.nan:
-			field = "NaN"
-		case o.infinity:
-			field = "Infinity"
-		case o.minusInfinity:
-			field = "-Infinity"
-		}
-		vector.Values[T](v)[i], ok = parse(field)
-		// A cast takes more spellings of these than Java does.
-		word := strings.TrimLeft(number.Trim(field), "+-")
-		return ok && (word[0] <= '9' || word == "NaN" || word == "Infinity")
-	}
-}
-
-func readDecimal(v *vector.Vector, i int, field string) bool {
-	x, err := number.ParseDecimal(strings.ReplaceAll(field, ",", ""), v.Type().Precision(), v.Type().Scale())
-	if err != nil || number.Trim(field) != field {
-		return false
-	}
-	v.SetDecimal(i, x)
-	return true
+func (o *csvOptions) newFieldReader(t types.Type) (csvfield.Reader, error) {
+	return csvfield.NewReader(t, o.floats, &o.times)
 }
 
 // newProbe returns a test of whether a field looks like a value of t.
