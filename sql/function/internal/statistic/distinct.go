@@ -2,8 +2,8 @@ package statistic
 
 import (
 	"math"
-	"math/bits"
 
+	"github.com/glintsql/glint/internal/hyperloglog"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/digest"
 	"github.com/glintsql/glint/sql/types"
@@ -50,7 +50,9 @@ type sketches struct {
 	registers []byte
 }
 
-func (s *sketches) of(group int) []byte { return s.registers[group<<s.precision:][:1<<s.precision] }
+func (s *sketches) of(group int) hyperloglog.Sketch {
+	return s.registers[group<<s.precision:][:1<<s.precision]
+}
 
 func (s *sketches) Resize(groups int) {
 	s.registers = vector.Grow(s.allocator, s.registers, groups<<s.precision)
@@ -64,8 +66,7 @@ func (s *sketches) Update(groups []int32, args []*vector.Vector) error {
 	nulls := args[0].Nulls()
 	for i, hash := range vector.Values[uint64](hashes) {
 		if nulls == nil || !nulls[i] {
-			register := &s.of(int(groups[i]))[hash>>(64-s.precision)]
-			*register = max(*register, byte(bits.LeadingZeros64(hash<<s.precision|1<<(s.precision-1))+1))
+			s.of(int(groups[i])).Add(hash)
 		}
 	}
 	return nil
@@ -73,10 +74,7 @@ func (s *sketches) Update(groups []int32, args []*vector.Vector) error {
 
 func (s *sketches) Merge(groups []int32, states *vector.Vector) error {
 	for i, g := range groups {
-		registers := s.of(int(g))
-		for r, other := range states.Bytes(i) {
-			registers[r] = max(registers[r], other)
-		}
+		s.of(int(g)).Merge(states.Bytes(i))
 	}
 	return nil
 }
@@ -89,30 +87,7 @@ func (s *sketches) Export(out *vector.Vector, first int) {
 
 func (s *sketches) Finish(out *vector.Vector, first int) error {
 	for i := range out.Len() {
-		out.SetInt64(i, int64(math.Round(estimate(s.of(first+i)))))
+		out.SetInt64(i, s.of(first+i).Estimate())
 	}
 	return nil
-}
-
-// estimate counts the empty registers while they are many, and then uses Ertl's estimator, which
-// needs no table of biases.
-func estimate(registers []byte) float64 {
-	m, empty, sum := float64(len(registers)), 0.0, 0.0
-	for _, r := range registers {
-		if r == 0 {
-			empty++
-		} else {
-			sum += 1 / float64(uint64(1)<<r)
-		}
-	}
-	if linear := m * math.Log(m/empty); linear <= 0.75*m {
-		return linear
-	}
-	share := empty / m
-	sigma := share
-	for weight := 1.0; share > 0; weight *= 2 {
-		share *= share
-		sigma += share * weight
-	}
-	return m * m / (2 * math.Ln2 * (m*sigma + sum))
 }
