@@ -92,6 +92,12 @@ func (r *Runtime) Start(ctx context.Context, p *physical.Plan, options Options) 
 // MemoryUsed returns the bytes of the budget that queries hold now.
 func (r *Runtime) MemoryUsed() int64 { return r.pool.Used() }
 
+// Reserve counts memory that outlives queries, such as a cached table's, against the budget, if it fits.
+func (r *Runtime) Reserve(bytes int64) error { return r.pool.Reserve(bytes) }
+
+// Unreserve reverses Reserve.
+func (r *Runtime) Unreserve(bytes int64) { r.pool.Unreserve(bytes) }
+
 // Close cancels the running queries, waits for them, and returns all memory to the system.
 func (r *Runtime) Close() {
 	r.mu.Lock()

@@ -57,6 +57,13 @@ func (s *Session) command(ctx context.Context, st *statement, command ast.Statem
 		return st.describe(ctx, selectAll(c.Name))
 	case *ast.DescribeQuery:
 		return st.describe(ctx, c.Query)
+	case *ast.CacheTable:
+		return nil, s.cacheTable(ctx, st, c)
+	case *ast.UncacheTable:
+		return nil, st.uncacheTable(ctx, c)
+	case *ast.ClearCache:
+		st.uncacheIf(func([]string) bool { return true })
+		return nil, nil
 	case *ast.Explain:
 		return st.explain(ctx, c)
 	default:

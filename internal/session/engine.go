@@ -26,6 +26,9 @@ type Engine struct {
 	Variant  Variant
 
 	closed atomic.Bool
+	caches caches
+	// writes and refreshes count those commands, for the sake of the caches.
+	writes, refreshes atomic.Int64
 }
 
 // Variant asks for another way to reach the same answers, so that tests can compare the ways.

@@ -24,7 +24,7 @@ func (st *statement) createFunction(ctx context.Context, c *ast.CreateFunction) 
 		return sqlerr.RoutineAlreadyExists.At(c.Name.Pos,
 			"the function %s exists; use CREATE OR REPLACE to change it", quoted(c.Name))
 	}
-	f, err := analyzer.DefineFunction(ctx, st.analyzerConfig(), c)
+	f, err := analyzer.DefineFunction(ctx, st.analyzerConfig(ctx), c)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func (l *logical) schema() types.Schema {
 }
 
 func (st *statement) analyze(ctx context.Context, tree *ast.Query) (*logical, error) {
-	config := st.analyzerConfig()
+	config := st.analyzerConfig(ctx)
 	root, err := analyzer.Analyze(ctx, config, tree)
 	if err == nil && st.engine.Variant.Check {
 		err = plan.Validate(root)

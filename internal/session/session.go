@@ -29,6 +29,7 @@ type Session struct {
 	state  atomic.Pointer[state]
 	// changing is held by a command from reading the state to replacing it. Queries never wait for it.
 	changing sync.Mutex
+	caches   caches
 }
 
 // state is immutable, so that a query sees the session as it was when the query was made.
@@ -53,13 +54,14 @@ func (e *Engine) NewSession() *Session {
 type statement struct {
 	state
 	engine *Engine
+	caches *caches // the session's
 	text   string
 	params govalue.Params
 }
 
 // SQL analyzes a query, or runs a command. Either way, the rows come from the returned query.
 func (s *Session) SQL(ctx context.Context, text string, args ...any) (*Query, error) {
-	st := &statement{state: *s.state.Load(), engine: s.engine, text: text}
+	st := &statement{state: *s.state.Load(), engine: s.engine, caches: &s.caches, text: text}
 	query, err := Guard(func() (*Query, error) {
 		if err := cmp.Or(s.engine.checkOpen(), ctx.Err()); err != nil {
 			return nil, err
@@ -78,6 +80,7 @@ func (s *Session) SQL(ctx context.Context, text string, args ...any) (*Query, er
 		if err != nil {
 			return nil, err
 		}
+		st.uncacheDropped(ctx)
 		return st.resultQuery(result), nil
 	})
 	return query, st.report(ctx, err)
@@ -106,11 +109,12 @@ func (st *statement) newContext() *plan.Context {
 	}}
 }
 
-func (st *statement) analyzerConfig() analyzer.Config {
+func (st *statement) analyzerConfig(ctx context.Context) analyzer.Config {
 	return analyzer.Config{
 		Context: st.newContext(), Catalog: st.engine.Catalog, Open: st.engine.Open,
 		Views: st.views, Functions: st.functions,
 		Positional: st.params.Positional, Named: st.params.Named,
+		Substitute: st.fromCaches(ctx),
 	}
 }
 

@@ -21,7 +21,7 @@ func quoted(name ast.Name) string { return "`" + strings.Join(name.Parts, "`.`")
 
 func (st *statement) createView(ctx context.Context, c *ast.CreateView) error {
 	return st.putView(c.Name, c.Replace, func() (*analyzer.View, error) {
-		return analyzer.DefineView(ctx, st.analyzerConfig(), c)
+		return analyzer.DefineView(ctx, st.analyzerConfig(ctx), c)
 	})
 }
 

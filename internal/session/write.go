@@ -18,6 +18,7 @@ func (st *statement) write(ctx context.Context, input *logical, table catalog.Wr
 	if err != nil {
 		return 0, err
 	}
+	defer st.engine.writes.Add(1)
 	return st.complete(ctx, input, w)
 }
 

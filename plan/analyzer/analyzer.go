@@ -31,6 +31,8 @@ type Config struct {
 	// Positional and Named are the values of ? and :name, each one row.
 	Positional []*vector.Vector
 	Named      map[string]*vector.Vector
+	// Substitute may be nil.
+	Substitute Substitute
 }
 
 // Analyze returns the plan of a query. Its output has the names and the order of the result's columns.

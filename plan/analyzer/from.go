@@ -93,7 +93,7 @@ func (a *analyzer) table(t *ast.Table, outer *scope) *relation {
 		if c := outer.findCTE(name); c != nil {
 			r = a.useCTE(c, t.Pos)
 		} else if v := a.Views[name]; v != nil {
-			r = a.view(name, v, t.Pos)
+			r = a.substituted(a.view(name, v, t.Pos), t.Pos, name)
 		}
 	}
 	if r == nil {
@@ -126,7 +126,7 @@ func (a *analyzer) catalogTable(parts []string, pos sqlerr.Pos) *relation {
 		return nil
 	}
 	check(err, pos)
-	return a.scan(table, full...)
+	return a.substituted(a.scan(table, full...), pos, full...)
 }
 
 // files returns nil if the format is not known, as when it is really a database's name.

@@ -7,7 +7,7 @@ import (
 	"github.com/glintsql/glint/sql/sqlerr"
 )
 
-// aggregate plans a partial step, a shuffle by the keys and a final step.
+// aggregate plans a partial step, a shuffle by the keys unless buckets have done that, and a final step.
 func (p *planner) aggregate(n *plan.Aggregate) *Node {
 	reads := exprsOf(n.Keys)
 	for _, call := range n.Calls {
@@ -34,7 +34,11 @@ func (p *planner) aggregate(n *plan.Aggregate) *Node {
 		}
 		states = append(states, p.context.IDs.Column("state", bound.State))
 	}
-	partial := p.node(&Aggregate{Keys: exprsOf(n.Keys), Calls: calls}, states, input)
+	together := readByBucket(input, exprsOf(n.Keys))
+	partial := p.node(&Aggregate{BySplit: together, Keys: exprsOf(n.Keys), Calls: calls}, states, input)
+	if together {
+		return p.node(final, n.Output(), partial)
+	}
 	return p.node(final, n.Output(), p.exchange(shuffle, partial, needOf(states)))
 }
 
@@ -59,7 +63,9 @@ func (p *planner) window(n *plan.Window, needed need) *Node {
 	stored := needed.with(reads...)
 	input, ids, order := p.sortKeys(n.Input, stored, n.Partition, n.Order)
 	op := &Window{Partition: ids[:len(n.Partition)], Order: order}
-	input = p.exchange(&Shuffle{op.Partition}, input, stored.withIDs(ids))
+	if !readByBucket(input, n.Partition) {
+		input = p.exchange(&Shuffle{op.Partition}, input, stored.withIDs(ids))
+	}
 	output := needed.keep(input.Output)
 	for _, call := range n.Calls {
 		call.AggregateCall = guardArgs(call.AggregateCall)

@@ -19,7 +19,7 @@ func MapExprs(op Operator, f func(*plan.Expr) *plan.Expr) Operator {
 		changed.Residual, changed.Test = m.one(op.Residual), m.one(op.Test)
 		return &changed
 	case *Aggregate:
-		return &Aggregate{op.Final, m.all(op.Keys), mapSlice(op.Calls, m.call)}
+		return &Aggregate{op.Final, op.BySplit, m.all(op.Keys), mapSlice(op.Calls, m.call)}
 	case *Window:
 		return &Window{op.Partition, op.Order, mapSlice(op.Calls, m.windowCall)}
 	default:

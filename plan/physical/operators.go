@@ -26,6 +26,8 @@ type Scan struct {
 	Ordinals    []int
 	Condition   *plan.Expr // or nil
 	JoinFilters []JoinFilter
+	// ByBucket makes one split of each bucket of a [catalog.Bucketed] table.
+	ByBucket bool
 }
 
 // JoinFilter drops the rows whose Column cannot equal a value of the given key of an [Index].
@@ -92,8 +94,10 @@ type Probe struct {
 // states, perhaps several for a group. The final step merges them; a group lies within one split.
 type Aggregate struct {
 	Final bool
-	Keys  []*plan.Expr
-	Calls []plan.AggregateCall
+	// BySplit is set on a partial step that feeds the final one directly, and so must end each split by itself.
+	BySplit bool
+	Keys    []*plan.Expr
+	Calls   []plan.AggregateCall
 }
 
 // Window adds the values of calls to its input. A partition lies within one split.

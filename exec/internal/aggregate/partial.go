@@ -29,7 +29,7 @@ type partial struct {
 	keys    int
 	inputs  *eval.Projection // the keys, and then each call's arguments and filter
 	calls   []callInput
-	ordered bool // some call must see the splits in order
+	bySplit bool // states never span splits, which also keeps them in order
 
 	rows     int // since the table was last emptied
 	bypass   int // rows still to go past the table
@@ -54,7 +54,7 @@ func NewPartial(w *pipeline.Worker, a vector.Allocator, op *physical.Aggregate, 
 		return nil, err
 	}
 	p := &partial{table: t, keys: len(op.Keys), keyBufs: make([]vector.Vector, len(op.Keys))}
-	p.ordered = slices.ContainsFunc(t.calls, func(call *function.Aggregate) bool { return call.Ordered })
+	p.bySplit = op.BySplit || slices.ContainsFunc(t.calls, func(call *function.Aggregate) bool { return call.Ordered })
 	exprs := slices.Clone(op.Keys)
 	for _, call := range op.Calls {
 		in := callInput{filter: -1}
@@ -144,7 +144,7 @@ func (p *partial) update(in *vector.Batch, ids []int32) error {
 }
 
 func (p *partial) Flush(last bool, emit pipeline.Emit) error {
-	if p.rows == 0 || !last && !p.ordered {
+	if p.rows == 0 || !last && !p.bySplit {
 		return nil
 	}
 	p.rows = 0

@@ -23,8 +23,8 @@ type Pool struct {
 	limit  int64
 	poison bool
 
-	mu   sync.Mutex
-	used int64
+	mu             sync.Mutex
+	used, reserved int64
 	// warm blocks are resident, and count against the limit until they are made cold.
 	warm, cold [bits.UintSize][][]byte
 	warmBytes  int64
@@ -47,14 +47,14 @@ func (p *Pool) get(size int) ([]byte, error) {
 	bytes := int64(1) << class
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if bytes <= 0 || p.used+bytes > p.limit {
-		return nil, sqlerr.UnableToAcquireMemory.New("the query needs %d more bytes, and %d of the memory limit of %d are in use", size, p.used, p.limit)
+	if err := p.admit(bytes); err != nil {
+		return nil, err
 	}
 	block := pop(&p.warm[class])
 	if block != nil {
 		p.warmBytes -= bytes
 	} else {
-		p.cool(p.limit - p.used - bytes)
+		p.cool(p.free() - bytes)
 		block = pop(&p.cold[class])
 	}
 	if block == nil {
@@ -130,4 +130,33 @@ func (p *Pool) Close() {
 		}
 		p.warm[class], p.cold[class], p.warmBytes = nil, nil, 0
 	}
+}
+
+// Reserve counts bytes that are held elsewhere against the limit, if they fit.
+func (p *Pool) Reserve(bytes int64) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.admit(bytes); err != nil {
+		return err
+	}
+	p.reserved += bytes
+	p.cool(p.free())
+	return nil
+}
+
+// Unreserve reverses Reserve.
+func (p *Pool) Unreserve(bytes int64) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.reserved -= bytes
+}
+
+func (p *Pool) free() int64 { return p.limit - p.used - p.reserved }
+
+func (p *Pool) admit(bytes int64) error {
+	if bytes < 0 || bytes > p.free() {
+		return sqlerr.UnableToAcquireMemory.New("the query needs %d more bytes, and %d of the memory limit of %d are in use",
+			uint64(bytes), p.used+p.reserved, p.limit)
+	}
+	return nil
 }

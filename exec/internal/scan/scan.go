@@ -13,6 +13,7 @@ import (
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/plan/eval"
 	"github.com/glintsql/glint/plan/physical"
+	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -24,7 +25,7 @@ type Source struct {
 	Filters   []*join.Filter // one for each of Op.JoinFilters
 	Allocator vector.Allocator
 
-	splits []catalog.Split
+	splits [][]catalog.Split // the table's splits that make each of ours
 }
 
 // Open asks the table for its splits, telling it what the condition and the filters allow.
@@ -45,9 +46,21 @@ func (s *Source) Open(q *pipeline.Query) error {
 	for i, f := range s.Op.JoinFilters {
 		predicates = append(predicates, s.Filters[i].Predicates(s.Op.Ordinals[positions[f.Column]])...)
 	}
-	return q.Workers(1, func(*pipeline.Worker) (err error) {
-		s.splits, err = s.Table.Splits(q.Context, predicates)
-		return err
+	return q.Workers(1, func(*pipeline.Worker) error {
+		splits, err := s.Table.Splits(q.Context, predicates)
+		if err != nil || !s.Op.ByBucket {
+			s.splits = slices.Collect(slices.Chunk(splits, 1))
+			return err
+		}
+		table, ok := s.Table.(catalog.Bucketed)
+		if !ok || table.Layout().Buckets == 0 {
+			return sqlerr.FailedReadFile.New("the table %s is no longer in buckets", s.Op.Name)
+		}
+		s.splits = make([][]catalog.Split, table.Layout().Buckets)
+		for _, split := range splits {
+			s.splits[table.Bucket(split)] = append(s.splits[table.Bucket(split)], split)
+		}
+		return nil
 	})
 }
 
@@ -103,9 +116,18 @@ type column struct {
 }
 
 func (r *reader) Read(split int, emit pipeline.Emit) error {
+	for _, part := range r.source.splits[split] {
+		if err := r.readPart(part, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) readPart(split catalog.Split, emit pipeline.Emit) error {
 	ctx := r.worker.Context
-	r.worker.Task.File = r.source.splits[split].Path
-	if err := r.Open(ctx, r.source.splits[split]); err != nil {
+	r.worker.Task.File = split.Path
+	if err := r.Open(ctx, split); err != nil {
 		return err
 	}
 	for {
