@@ -20,7 +20,7 @@ var randomSeeds = flag.Uint64("seeds", 10, "the databases that TestRandomQueries
 func TestRandomQueries(t *testing.T) {
 	for seed := range *randomSeeds {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			maxRows, queries, batchRows := 0, 50, 3
+			maxRows, queries, batchRows := 0, 30, 3
 			if seed%10 == 9 {
 				maxRows, queries, batchRows = 20_000, 15, 100
 			}

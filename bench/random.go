@@ -31,6 +31,8 @@ var layouts = []string{
 // tally counts the outcomes of random queries.
 type tally struct {
 	agreed int
+	// empty is those of the agreed that have no rows, and so prove less.
+	empty int
 	// agreedUnoptimized is the queries on which DuckDB agrees only with its optimizer off.
 	agreedUnoptimized int
 	// unanswered is the queries that Glint answers and DuckDB does not.
@@ -46,8 +48,8 @@ func compareRandom(ctx context.Context, w io.Writer, o options) error {
 			return fmt.Errorf("seed %d: %w", seed, err)
 		}
 	}
-	fmt.Fprintf(w, "%d queries: %d agree, %d agree once DuckDB's optimizer is off, %d have no answer from DuckDB, %d fail\n",
-		o.count, t.agreed, t.agreedUnoptimized, t.unanswered, t.failed)
+	fmt.Fprintf(w, "%d queries: %d agree (%d of them on no rows), %d agree once DuckDB's optimizer is off, "+
+		"%d have no answer from DuckDB, %d fail\n", o.count, t.agreed, t.empty, t.agreedUnoptimized, t.unanswered, t.failed)
 	if t.failed > 0 {
 		return fmt.Errorf("%d queries failed", t.failed)
 	}
@@ -123,6 +125,9 @@ func (t *tally) compare(ctx context.Context, q randomsql.Query, duck, plainDuck,
 	difference, err := check(duck)
 	if difference == nil && err == nil {
 		t.agreed++
+		if len(got.rows) == 0 {
+			t.empty++
+		}
 		return ""
 	}
 	plainDifference, plainErr := check(plainDuck)

@@ -99,7 +99,7 @@ func (g *generator) conditional(s scope, k kind) string {
 }
 
 func (g *generator) comparison() string {
-	return pick(g, "=", "=", "<", "<=", ">", ">=", "<>", "<>", "IS DISTINCT FROM", "IS NOT DISTINCT FROM")
+	return pick(g, "=", "<", "<=", "<=", ">", ">=", ">=", "<>", "<>", "IS DISTINCT FROM", "IS NOT DISTINCT FROM")
 }
 
 // families are sets of kinds that compare with each other exactly.
@@ -124,29 +124,33 @@ func (g *generator) predicate(s scope) string {
 		return g.subqueryTest(s)
 	}
 	k := pick(g, s.columns...).kind
-	left, not := g.operand(s, k), g.maybe(40, "NOT ")
+	left, not := g.operand(s, k), g.maybe(60, "NOT ")
 	switch n := g.IntN(100); {
 	case n < 10 && k == text:
 		return fill("($1 $2LIKE '$3')", left, not, pick(g, "a%", "%1", "%b%", "_", "a%2", "%1_3%"))
 	case n < 25 && k == boolean:
 		return fill(pick(g, "$1", "($1 IS $2TRUE)", "($1 IS $2FALSE)"), left, not)
 	case n < 45:
-		return fill("($1 $2 $3)", left, g.comparison(), g.argument(s, g.comparable(k)))
+		right := g.argument(s, g.comparable(k))
+		if right == left && g.chance(90) {
+			right = g.literal(k)
+		}
+		return fill("($1 $2 $3)", left, g.comparison(), right)
 	case n < 55:
 		return fill("($1 IS $2NULL)", left, not)
-	case n < 63:
+	case n < 63 && k < list:
 		return fill("($1 $2BETWEEN $3 AND $4)", left, not, g.literal(k), g.argument(s, k))
 	case n < 73:
 		list := []string{g.argument(s, k)}
 		for range pick(g, 0, 1, 2, 3, 12) {
 			list = append(list, g.literal(k))
 		}
-		return fill("($1 $2IN ($3$4))", left, not, commas(list), g.maybe(12, ", NULL"))
+		return fill("($1 $2IN ($3$4))", left, not, commas(list), g.maybe(8, ", NULL"))
 	case n < 78:
 		return "(NOT " + g.predicate(s) + ")"
 	case n < 81:
 		return fill("($1 AND $2 OR $3 AND $1)", g.predicate(s.local()), g.predicate(s), g.predicate(s))
 	default:
-		return fill("($1 $2 $3)", g.predicate(s), pick(g, "OR", "OR", "AND"), g.predicate(s))
+		return fill("($1 $2 $3)", g.predicate(s), pick(g, "OR", "OR", "OR", "AND"), g.predicate(s))
 	}
 }

@@ -106,7 +106,7 @@ func (g *generator) join(left relation, outer []expr, depth int) (_ relation, al
 	default:
 		right, alias = g.as(g.keyedSource(nil, depth))
 		terms := g.link(left.columns, right)
-		if g.chance(35) {
+		if g.chance(25) {
 			s := scope{columns: slices.Concat(left.columns, right.columns)}
 			if how == "INNER" {
 				s.outer, s.depth = outer, depth
@@ -132,7 +132,7 @@ func (g *generator) link(left []expr, right relation) (terms []string) {
 			terms = append(terms, fill("($1 $2 $3)", g.column(left, c.kind), equal(), c.sql))
 		}
 	}
-	for len(terms) == 0 || g.chance(20) {
+	for len(terms) == 0 || g.chance(15) {
 		operator, k := equal(), pick(g, right.columns...).kind
 		if g.chance(20) || g.large && g.chance(70) {
 			operator = g.comparison()
@@ -148,7 +148,7 @@ func (g *generator) link(left []expr, right relation) (terms []string) {
 
 // where returns a WHERE clause, or nothing, with the given terms among its own.
 func (g *generator) where(s scope, terms ...string) string {
-	for range pick(g, 0, 0, 0, 1, 1, 1, 2) {
+	for range pick(g, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2) {
 		terms = append(terms, g.predicate(s))
 	}
 	if terms == nil {

@@ -1,5 +1,10 @@
 package randomsql
 
+import (
+	"fmt"
+	"math/rand/v2"
+)
+
 // kind is a type, with a promise about the size of its values.
 type kind int
 
@@ -147,9 +152,16 @@ func (g *generator) value(k kind, n int) string {
 	return values[g.IntN(1+g.IntN(min(n, len(values))))]
 }
 
+// spread returns the value of a kind that stands for a number. A database keeps to one template for
+// each kind, so that its columns and literals have values in common.
+func (g *generator) spread(k kind, number string) string {
+	templates := kinds[k].ofInteger
+	return fill(templates[rand.New(rand.NewPCG(g.seed, uint64(k))).IntN(len(templates))], number)
+}
+
 func (g *generator) literal(k kind) string {
-	if g.large && g.chance(50) {
-		return fill(pick(g, kinds[k].ofInteger...), g.IntN(pick(g, 10, 1000, 100000)))
+	if g.large && g.chance(65) {
+		return g.spread(k, fmt.Sprint(g.IntN(pick(g, 2, 10, 1000, 30000))))
 	}
 	value := pick(g, g.value(k, 4), pick(g, kinds[k].values...))
 	if k == integer || k == text || k == boolean {

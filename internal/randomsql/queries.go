@@ -10,9 +10,10 @@ func (g *generator) statement() Query {
 	g.aliases, g.defined = 0, nil
 	var definitions []string
 	with := "WITH "
-	for i := range pick(g, 0, 0, 0, 0, 0, 1, 1, 2) {
+	count := pick(g, 0, 0, 0, 0, 0, 1, 1, 2)
+	for i := range count {
 		r, name := g.query(nil, g.IntN(2)), fmt.Sprint("w", i)
-		if g.chance(25) {
+		if count == 1 && g.chance(35) {
 			r, with = g.recursive(name), "WITH RECURSIVE "
 		}
 		definitions = append(definitions, name+" AS ("+r.sql+")")
@@ -115,12 +116,17 @@ func (g *generator) projected(b block) relation {
 
 func (g *generator) setOperation(outer []expr, depth int) relation {
 	left := g.query(outer, max(depth-1, 0))
+	operator := pick(g, "UNION ALL", "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+	if operator != "UNION ALL" && len(left.columns) > 1 && g.chance(85) { // unrelated rows would seldom be equal
+		same, _ := g.as(left.nested())
+		right := selectList("", same.columns).sql + " FROM " + same.sql + " WHERE " + g.predicate(scope{columns: same.columns})
+		return relation{sql: fill("($1) $2 ($3)", left.sql, operator, right), columns: left.columns}
+	}
 	b := g.block(outer, max(depth-1, 0))
 	outputs := slices.Clone(left.columns)
 	for i, c := range outputs {
 		outputs[i].sql = g.operand(b.scope, c.kind)
 	}
-	operator := pick(g, "UNION ALL", "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
 	return relation{sql: fill("($1) $2 ($3)", left.sql, operator, b.selecting("", outputs...).sql), columns: left.columns}
 }
 
@@ -137,9 +143,9 @@ func (g *generator) orderByAll(r relation) string {
 }
 
 func (g *generator) limit() string {
-	rows := pick(g, 1, 1, 2, 3, 5, 10, g.IntN(2))
+	rows := pick(g, 1, 2, 3, 5, 10, g.IntN(4))
 	if g.large {
 		rows = pick(g, rows, 100, 3000)
 	}
-	return fmt.Sprint(" LIMIT ", rows) + g.maybe(35, fmt.Sprint(" OFFSET ", g.distance()))
+	return fmt.Sprint(" LIMIT ", rows) + g.maybe(25, fmt.Sprint(" OFFSET ", g.distance()))
 }

@@ -95,14 +95,14 @@ func (q Query) Compare(got, want [][]string) error {
 // generator writes one statement.
 type generator struct {
 	*rand.Rand
-	large   bool
+	*Database
 	aliases int
 	// defined is the common table expressions that are in scope.
 	defined []relation
 }
 
 func (d *Database) generator(stream uint64) *generator {
-	return &generator{Rand: rand.New(rand.NewPCG(d.seed, stream)), large: d.large}
+	return &generator{Rand: rand.New(rand.NewPCG(d.seed, stream)), Database: d}
 }
 
 func (g *generator) chance(percent int) bool { return g.IntN(100) < percent }

@@ -31,17 +31,19 @@ const keyColumns = 3
 
 // listedRows returns a query for a few rows, or for none.
 func (g *generator) listedRows() string {
-	count := pick(g, 0, 1, 2, 4, 5, 6, 7, 8, 9, 10, 12, 16)
+	count := pick(g, g.IntN(3), 5, 7, 8, 9, 10, 12, 14, 16, 20)
 	rows := make([][]string, max(count, 1))
 	var names, outputs []string
 	for _, c := range tableColumns {
-		nulls, variety := pick(g, 0, 0, 10, 20, 20, 30, 60), pick(g, 2, 5, 20, 20)
+		nulls, variety := pick(g, 0, 0, 10, 10, 20, 20, 50), pick(g, 2, 5, 20, 20)
 		for i := range rows {
 			value := pick(g, g.value(c.kind, variety), g.value(c.kind, variety), pick(g, kinds[c.kind].values...))
 			if g.chance(nulls) {
 				value = "NULL"
+			} else if c.kind == double || c.kind == float || c.kind >= list {
+				value = c.kind.cast(value) // their literals are of several types
 			}
-			rows[i] = append(rows[i], c.kind.cast(value))
+			rows[i] = append(rows[i], value)
 		}
 		names, outputs = append(names, c.sql), append(outputs, stored(c, c.sql))
 	}
@@ -76,7 +78,7 @@ func (g *generator) computedRows(rows int) string {
 
 func (g *generator) keyColumn(k kind, rows int) string {
 	number := fill(pick(g, "id", "id", "($1 - id)", "(id * 7919 % 300007)", "(id * 7919 % 300007)", "floor(id / 2)"), rows)
-	value := fill(pick(g, kinds[k].ofInteger...), integer.cast(number))
+	value := g.spread(k, integer.cast(number))
 	if g.chance(40) {
 		return value
 	}
@@ -93,7 +95,7 @@ func (g *generator) plainColumn(k kind, rows int) string {
 		"CASE WHEN id * 2 < $3 THEN id % 5 ELSE $1 END",   // few values, and then many
 		"CASE WHEN id * 2 < $3 THEN $1 ELSE id % 300 END", // the reverse
 	), g.noise(), pick(g, 2, 5, 40, 300, 5000, 70000, 250000), rows)
-	value := fill(pick(g, kinds[k].ofInteger...), integer.cast(number))
+	value := g.spread(k, integer.cast(number))
 	for range g.IntN(4) {
 		where := fill(pick(g, "$1 % 7 = 0", "$1 % 1000 = 0", "id = $2", "id BETWEEN $2 AND $2 + $3"), g.noise(), g.IntN(rows), rows/8)
 		value = fill("CASE WHEN $1 THEN $2 ELSE $3 END", where, k.cast(pick(g, "NULL", pick(g, kinds[k].values...))), value)
