@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/glintsql/glint/internal/csvfield"
@@ -13,9 +14,9 @@ import (
 
 // format is a column's type and how its values are written.
 type format struct {
-	typ          types.Type
-	pattern      string // of a date or timestamp, if it was detected
-	decimalComma bool
+	typ                         types.Type
+	pattern                     string // of a date or timestamp, if it was detected
+	decimalComma, groupingComma bool
 }
 
 // converter turns the cells of a column into values, on one goroutine.
@@ -57,6 +58,10 @@ func (c *converter) convert(v, cells *vector.Vector, separator string) (misfits 
 
 func (c *converter) convertOne(v *vector.Vector, i int, value, separator string) bool {
 	hasComma := c.typ.IsNumeric() && strings.Contains(value, ",")
+	if hasComma && c.groupingComma {
+		c.respelled = slices.DeleteFunc(append(c.respelled[:0], value...), func(b byte) bool { return b == ',' })
+		return c.read(v, i, view(c.respelled))
+	}
 	if hasComma && !c.decimalComma {
 		whole, _, hasPoint := strings.Cut(strings.TrimLeft(value, "+-"), ".")
 		if isGrouped(whole, ',') { // which Spark allows in a decimal, but where semicolons separate, 1,234 may be a fraction

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"math/bits"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,16 +20,14 @@ const (
 	asLongInteger // as a decimal with no fraction
 	asDouble
 	asCommaDouble   // 1.234,5
-	asGroupedDigits // 1,234: never chosen, but it makes asCommaDouble ambiguous
+	asGroupedDouble // 1,234.5
 	asBoolean
 	asDate
 	asTimestamp
 	firstSpelling // and one bit for each of the others
 
-	asNumber     = asInt | asBigInt | asLongInteger | asDouble | asCommaDouble | asGroupedDigits
-	anySpelling  = ^(firstSpelling - 1)
-	exactDigits  = 15 // a double holds any integer of so many digits
-	safeIntBytes = 9  // an int holds any integer of so many digits
+	asNumber    = asInt | asBigInt | asLongInteger | asDouble | asCommaDouble | asGroupedDouble
+	anySpelling = ^(firstSpelling - 1)
 )
 
 // spelling is a way to write dates or timestamps other than ISO 8601's.
@@ -59,13 +56,14 @@ var spellings = func() (all []spelling) {
 
 // evidence is what the values of a column have shown. The zero value is that of no values.
 type evidence struct {
-	excluded readings
-	digits   int // of the longest integer
-	hasValue bool
+	excluded                     readings
+	digits                       int // of the longest integer
+	hasValue, hasComma, hasPoint bool
 }
 
 func (e *evidence) add(other evidence) {
-	*e = evidence{e.excluded | other.excluded, max(e.digits, other.digits), e.hasValue || other.hasValue}
+	e.excluded, e.digits = e.excluded|other.excluded, max(e.digits, other.digits)
+	e.hasValue, e.hasComma, e.hasPoint = e.hasValue || other.hasValue, e.hasComma || other.hasComma, e.hasPoint || other.hasPoint
 }
 
 // inference tests values, on one goroutine. If inferSchema is stated, it follows Spark. Otherwise
@@ -81,9 +79,9 @@ func newInference(o *options, separator string) (_ *inference, err error) {
 	n := &inference{options: o, allowed: firstSpelling<<len(spellings) - 1}
 	switch {
 	case o.inferSchema == yes:
-		n.allowed &^= asCommaDouble | asGroupedDigits | anySpelling
+		n.allowed &^= asCommaDouble | asGroupedDouble | anySpelling
 	case separator == ",":
-		n.allowed &^= asCommaDouble | asGroupedDigits | asLongInteger
+		n.allowed &^= asCommaDouble | asLongInteger
 	default:
 		n.allowed &^= asLongInteger
 	}
@@ -128,114 +126,6 @@ func (n *inference) observe(e *evidence, cells *vector.Vector) {
 		}
 	}
 	e.excluded = ^possible
-}
-
-func isDigit(c byte) bool { return c-'0' <= 9 }
-
-func skipDigits(s string, i int) int {
-	for i < len(s) && isDigit(s[i]) {
-		i++
-	}
-	return i
-}
-
-func (n *inference) numberReadings(value string, e *evidence) readings {
-	likeSpark, unsigned := n.inferSchema == yes, value
-	if value[0] == '-' || value[0] == '+' {
-		unsigned = value[1:]
-	}
-	digits := skipDigits(unsigned, 0)
-	switch {
-	case !likeSpark && digits > 1 && unsigned[0] == '0':
-		return 0 // a code
-	case digits == len(unsigned) && digits > 0:
-		e.digits = max(e.digits, digits)
-		if digits <= safeIntBytes-3 {
-			return asNumber
-		}
-		if !likeSpark && value[0] == '+' {
-			return 0 // a telephone number
-		}
-		return integerReadings(value, digits, likeSpark)
-	case digits > 0 && unsigned[digits] == '.' && skipDigits(unsigned, digits+1) == len(unsigned):
-		if len(unsigned)-digits == len(".000") && isGrouped(unsigned, '.') {
-			return asDouble | asCommaDouble
-		}
-		return asDouble
-	}
-	return n.rareNumberReadings(value, unsigned)
-}
-
-func integerReadings(value string, digits int, likeSpark bool) readings {
-	found := asNumber
-	if digits <= safeIntBytes {
-		return found
-	}
-	if _, ok := number.ParseInt[int32](value); !ok {
-		found &^= asInt
-	}
-	if _, ok := number.ParseInt[int64](value); !ok {
-		found &^= asBigInt
-	}
-	if digits > types.MaxPrecision {
-		found &^= asLongInteger
-	}
-	if digits > exactDigits && !likeSpark {
-		found &^= asDouble | asCommaDouble
-	}
-	return found
-}
-
-func (n *inference) rareNumberReadings(value, unsigned string) (found readings) {
-	if value == n.floats.NaN || value == n.floats.Infinity || value == n.floats.MinusInfinity || unsigned == "Infinity" || value == "NaN" {
-		return asDouble | asCommaDouble
-	}
-	if unsigned == "" || strings.Trim(unsigned, "0123456789.,eE+-") != "" {
-		return 0
-	}
-	if _, err := strconv.ParseFloat(value, 64); err == nil {
-		found |= asDouble
-	}
-	var buffer [64]byte
-	if plain, ok := withDecimalPoint(buffer[:0], value); ok {
-		if _, err := strconv.ParseFloat(view(plain), 64); err == nil {
-			found |= asCommaDouble
-		}
-	}
-	if isGrouped(unsigned, ',') {
-		found |= asGroupedDigits
-	}
-	return found
-}
-
-// isGrouped reports whether s is digits that mark divides into thousands.
-func isGrouped(s string, mark byte) bool {
-	i := skipDigits(s, 0)
-	if i == 0 || i > 3 || i == len(s) || s[0] == '0' {
-		return false
-	}
-	for i < len(s) && s[i] == mark && skipDigits(s, i+1) == i+4 {
-		i += 4
-	}
-	return i == len(s)
-}
-
-// withDecimalPoint respells a number such as -1.234,5 as -1234.5. It is not ok if a point does not mark thousands.
-func withDecimalPoint(dst []byte, value string) (_ []byte, ok bool) {
-	whole, _, _ := strings.Cut(value, ",")
-	if last := strings.LastIndexByte(value, '.'); last >= 0 && (last > len(whole) || !isGrouped(strings.TrimLeft(whole, "+-"), '.')) {
-		return dst, false
-	}
-	for i := range len(value) {
-		switch c := value[i]; c {
-		case ',':
-			dst = append(dst, '.')
-		case '.':
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return dst, true
 }
 
 func isBoolean(value string) bool {
@@ -296,11 +186,20 @@ func (n *inference) standardReadings(value string) (found readings) {
 	return found
 }
 
-// provesDecimalComma reports whether the column can be read in no other way.
-func (e evidence) provesDecimalComma() bool { return e.hasValue && ^e.excluded == asCommaDouble }
+// marks is what a table's columns show of how it writes fractions.
+type marks struct{ comma, point bool }
 
-// conclude returns how to read a column. hasDecimalCommas tells whether any column of the table proves them.
-func (e evidence) conclude(hasDecimalCommas bool) format {
+func marksOf(columns []evidence) (m marks) {
+	for _, e := range columns {
+		possible := ^e.excluded
+		m.comma = m.comma || e.hasComma && possible == asCommaDouble
+		m.point = m.point || e.hasPoint && possible&(asDouble|asGroupedDouble) != 0 && possible&asCommaDouble == 0
+	}
+	return m
+}
+
+// conclude returns how to read a column. Numbers that could mean two things stay text.
+func (e evidence) conclude(table marks) format {
 	switch possible := ^e.excluded; {
 	case !e.hasValue:
 	case possible&asInt != 0:
@@ -310,12 +209,16 @@ func (e evidence) conclude(hasDecimalCommas bool) format {
 	case possible&asLongInteger != 0:
 		return format{typ: types.Decimal(e.digits, 0)}
 	case possible&asDouble != 0:
-		if possible&asCommaDouble == 0 || !hasDecimalCommas { // or else 1.234 may be a thousand
+		if possible&asCommaDouble == 0 || !table.comma { // or else 1.234 may be a thousand
 			return format{typ: types.Double}
 		}
 	case possible&asCommaDouble != 0:
-		if hasDecimalCommas {
+		if e.hasComma && table == (marks{comma: true}) {
 			return format{typ: types.Double, decimalComma: true}
+		}
+	case possible&asGroupedDouble != 0:
+		if e.hasPoint {
+			return format{typ: types.Double, groupingComma: true}
 		}
 	case possible&asBoolean != 0:
 		return format{typ: types.Boolean}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/ianaindex"
@@ -64,7 +65,7 @@ type options struct {
 	header, inferSchema, enforceSchema choice
 	preferDate                         bool
 	mode                               mode
-	modeStated                         bool
+	modeStated, trimStated             bool
 	corruptColumn                      string
 	null, empty                        string
 	nullStated                         bool
@@ -103,6 +104,7 @@ func parseOptions(given map[string]string, zone string) (*options, error) {
 	}
 	o.null, o.nullStated = checked["nullValue"]
 	_, o.modeStated = checked["mode"]
+	_, o.trimStated = checked["ignoreLeadingWhiteSpace"]
 	return o, r.err
 }
 
@@ -202,7 +204,7 @@ func (r *optionReader) times(zone string) timeformat.Options {
 		r.reject("timeZone", "a zone such as Europe/Paris, or an offset such as +05:45")
 	}
 	return timeformat.Options{
-		Location: location,
-		Date:     r.Options["dateFormat"], Timestamp: r.Options["timestampFormat"], TimestampNTZ: r.Options["timestampNTZFormat"],
+		Location: location, Now: time.Now(),
+		Date: r.Options["dateFormat"], Timestamp: r.Options["timestampFormat"], TimestampNTZ: r.Options["timestampNTZFormat"],
 	}
 }

@@ -46,9 +46,9 @@ func (t *Table) inferSchema() error {
 	if first == nil {
 		return sqlerr.UnableToInferSchema.New("there is no CSV text to take columns from; give a schema")
 	}
-	hasDecimalCommas := slices.ContainsFunc(found, evidence.provesDecimalComma)
+	table := marksOf(found)
 	for column, e := range found {
-		t.formats = append(t.formats, e.conclude(hasDecimalCommas))
+		t.formats = append(t.formats, e.conclude(table))
 		t.schema[column].Type = t.formats[column].typ
 	}
 	return nil

@@ -49,8 +49,9 @@ func sniff(ctx context.Context, src *source, o *options, declared []string) (*la
 func detectSeparator(ctx context.Context, src *source, o *options) (*sample, error) {
 	var scan scanner
 	defer scan.close()
+	d := o.dialect
 	take := func(separator string) (*sample, error) {
-		s := &sample{dialect: o.dialect}
+		s := &sample{dialect: d}
 		s.separator = separator
 		return s, s.read(ctx, &scan, src, o)
 	}
@@ -77,7 +78,18 @@ func detectSeparator(ctx context.Context, src *source, o *options) (*sample, err
 			best = s
 		}
 	}
+	if !o.trimStated && best.spacesFollowSeparators() {
+		d.trimLeading = true
+		return take(best.separator)
+	}
 	return best, nil
+}
+
+// spacesFollowSeparators reports whether the text was typed with a space after each separator.
+func (s *sample) spacesFollowSeparators() bool {
+	lacksSpace := func(cell string) bool { return cell != "" && cell[0] != ' ' }
+	return s.rows[len(s.rows)-1].filledCells > 1 &&
+		!slices.ContainsFunc(s.rows, func(row sampleRow) bool { return slices.ContainsFunc(row.cells[1:], lacksSpace) })
 }
 
 func (s *sample) read(ctx context.Context, scan *scanner, src *source, o *options) error {
