@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/glintsql/glint/internal/number"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 // maxTitleRows is how far down a header is looked for.
@@ -31,10 +32,10 @@ func (s *sample) layout(o *options, declared []string) (*layout, error) {
 	l.start, l.width = s.rows[0].start, len(s.rows[0].cells)
 	if header >= 0 {
 		row := s.rows[header]
-		if row.isBroken && o.mode == failFast {
-			return nil, newFault(row.start, "a quote in the header is not closed at the end of its field; see the options `quote` and `escape`")
+		if row.isBroken && o.mode == textfile.FailFast {
+			return nil, textfile.NewFault(row.start, "a quote in the header is not closed at the end of its field; see the options `quote` and `escape`")
 		}
-		if err := checkUTF8(strings.Join(row.cells, ""), row.start); err != nil {
+		if err := textfile.CheckUTF8(strings.Join(row.cells, ""), row.start); err != nil {
 			return nil, err
 		}
 		l.start, l.width = row.end, len(row.cells)

@@ -2,9 +2,9 @@ package csv
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/glintsql/glint/internal/number"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 // layout is where a file's rows start and what shape they have.
@@ -20,7 +20,7 @@ type layout struct {
 
 // rows keeps those of the window's records that are rows. It leaves out blank lines and, in
 // DROPMALFORMED mode, malformed records. In FAILFAST mode it also returns the first of those.
-func (l *layout) rows(s *scanner, m mode) (rows []record, first *fault) {
+func (l *layout) rows(s *scanner, m textfile.Mode) (rows []record, first *textfile.Fault) {
 	rows = s.records[:0]
 	for _, r := range s.records {
 		isUsual := r.fields() == l.width && r.broken == 0 && !r.isComment && s.buffer[s.starts[r.first]] > ' ' &&
@@ -29,9 +29,9 @@ func (l *layout) rows(s *scanner, m mode) (rows []record, first *fault) {
 		case isUsual:
 		case l.isBlank(s, r):
 			continue
-		case m != permissive && !l.fits(s, r):
-			if m == failFast && first == nil {
-				first = newFault(s.offsetOf(r), "%s", l.explain(s, r))
+		case m != textfile.Permissive && !l.fits(s, r):
+			if m == textfile.FailFast && first == nil {
+				first = textfile.NewFault(s.offsetOf(r), "%s", l.explain(s, r))
 			}
 			continue
 		}
@@ -64,17 +64,8 @@ func (l *layout) explain(s *scanner, r record) string {
 	if r.broken != 0 {
 		k := int(r.broken - 1)
 		return fmt.Sprintf("the quote that opens field %d is not closed at its end: %s; see the options `quote`, `escape` and `multiLine`",
-			k+1, excerpt(s.written(s.span(r, k))))
+			k+1, textfile.Excerpt(s.written(s.span(r, k))))
 	}
 	return fmt.Sprintf("expected %d fields separated by %q but found %d: %s; see the options `sep`, `header` and `mode`",
-		l.width, l.separator, r.fields(), excerpt(s.line(r)))
-}
-
-// excerpt quotes the start of a text for a message.
-func excerpt(text string) string {
-	const most = 80
-	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	return fmt.Sprintf("%q", text)
+		l.width, l.separator, r.fields(), textfile.Excerpt(s.line(r)))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 type reader struct {
@@ -43,8 +44,8 @@ func (r *reader) Open(ctx context.Context, split catalog.Split) error {
 		return sqlerr.FailedReadFile.New("cannot read %s: it is not one of the table's files", split.Path)
 	}
 	r.file, r.pending = f, nil
-	r.report = func(err error) error { return f.report(ctx, err) }
-	return r.scan.open(ctx, f.source, f.dialect, split.Offset, split.Offset+split.Length)
+	r.report = func(err error) error { return f.Report(ctx, err) }
+	return r.scan.open(ctx, f.Source, f.dialect, split.Offset, split.Offset+split.Length)
 }
 
 // Next implements [catalog.Reader].
@@ -57,11 +58,11 @@ func (r *reader) Next(ctx context.Context) (int, error) {
 		if !more {
 			return 0, nil
 		}
-		var first *fault
+		var first *textfile.Fault
 		if r.pending, first = r.file.layout.rows(&r.scan, r.table.mode); first != nil {
 			return 0, r.report(first)
 		}
-		if r.table.mode == dropMalformed && r.table.isDeclared {
+		if r.table.mode == textfile.DropMalformed && r.table.isDeclared {
 			r.dropMisfits()
 		}
 	}
@@ -109,10 +110,10 @@ func (r *reader) Column(i int, rows []int32) (*vector.Vector, error) {
 		records = r.selected
 	}
 	misfits := r.read(v, column, records)
-	if len(misfits) > 0 && r.table.mode == failFast {
+	if len(misfits) > 0 && r.table.mode == textfile.FailFast {
 		field := r.table.schema[column]
-		return nil, r.report(newFault(r.scan.offsetOf(records[misfits[0]]), "column `%s`: %s cannot be read as %s%s",
-			field.Name, excerpt(r.cells.Text(misfits[0])), field.Type, advice(field.Type)))
+		return nil, r.report(textfile.NewFault(r.scan.offsetOf(records[misfits[0]]), "column `%s`: %s cannot be read as %s%s",
+			field.Name, textfile.Excerpt(r.cells.Text(misfits[0])), field.Type, advice(field.Type)))
 	}
 	return v, nil
 }
@@ -128,7 +129,7 @@ func advice(t types.Type) string {
 func (r *reader) read(v *vector.Vector, column int, records []record) (misfits []int) {
 	t, k := r.table.schema[column].Type, r.file.field(column)
 	switch {
-	case column == r.table.corrupt && r.table.mode == permissive:
+	case column == r.table.corrupt && r.table.mode == textfile.Permissive:
 		v.Reset(t, len(records))
 		for i, isMalformed := range r.findMalformed(records) {
 			if isMalformed {

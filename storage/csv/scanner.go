@@ -10,6 +10,7 @@ import (
 
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 const (
@@ -26,7 +27,7 @@ type scanner struct {
 	tokenizer
 	allocator vector.Allocator
 
-	input  *text
+	input  *textfile.Text
 	buffer []byte // the window and then the start of the next record
 	used   int    // the length of the window
 	offset int64  // of the buffer in the source
@@ -36,20 +37,20 @@ type scanner struct {
 }
 
 // open starts on the records that begin from start up to stop.
-func (s *scanner) open(ctx context.Context, src *source, d dialect, start, stop int64) (err error) {
+func (s *scanner) open(ctx context.Context, src *textfile.Source, d dialect, start, stop int64) (err error) {
 	s.close()
 	s.dialect, s.buffer, s.used, s.offset, s.stop, s.atEnd = d, s.buffer[:0], 0, start, stop, false
 	const overrun = 1 << 10 // usually enough for the record that straddles stop
-	if s.size = int(min(stop-start, windowBytes-overrun)) + overrun; src.seekable {
+	if s.size = int(min(stop-start, windowBytes-overrun)) + overrun; src.Seekable {
 		s.size = int(min(int64(s.size), src.Size+1))
 	}
-	s.input, err = src.open(ctx, start)
+	s.input, err = src.From(ctx, start)
 	return err
 }
 
 func (s *scanner) close() {
 	if s.input != nil {
-		s.input.close()
+		s.input.Close()
 		s.input = nil
 	}
 }
@@ -69,8 +70,8 @@ func (s *scanner) next(ctx context.Context) (bool, error) {
 			return true, nil
 		}
 		if s.size == MaxRecordBytes {
-			return false, &fault{sqlerr.LimitExceeded, s.offset,
-				fmt.Sprintf("a record is longer than %d MiB, or a quote is never closed", MaxRecordBytes>>20)}
+			return false, &textfile.Fault{Class: sqlerr.LimitExceeded, Offset: s.offset,
+				Cause: fmt.Sprintf("a record is longer than %d MiB, or a quote is never closed", MaxRecordBytes>>20)}
 		}
 	}
 	return false, nil

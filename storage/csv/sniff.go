@@ -8,6 +8,7 @@ import (
 
 	"github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 const (
@@ -35,18 +36,18 @@ type sample struct {
 }
 
 // sniff finds a file's layout. declared is the names of a given schema, or nil.
-func sniff(ctx context.Context, src *source, o *options, declared []string) (*layout, error) {
+func sniff(ctx context.Context, src *textfile.Source, o *options, declared []string) (*layout, error) {
 	s, err := detectSeparator(ctx, src, o)
 	if err != nil {
 		return nil, err
 	}
 	if len(s.rows) > 0 && strings.Contains(strings.Join(s.rows[0].cells, ""), "\x00") {
-		return nil, newFault(s.rows[0].start, "it holds NUL bytes; if the file is text, name its character set, such as UTF-16LE, in the option `encoding`")
+		return nil, textfile.NewFault(s.rows[0].start, "it holds NUL bytes; if the file is text, name its character set, such as UTF-16LE, in the option `encoding`")
 	}
 	return s.layout(o, declared)
 }
 
-func detectSeparator(ctx context.Context, src *source, o *options) (*sample, error) {
+func detectSeparator(ctx context.Context, src *textfile.Source, o *options) (*sample, error) {
 	var scan scanner
 	defer scan.close()
 	d := o.dialect
@@ -92,7 +93,7 @@ func (s *sample) spacesFollowSeparators() bool {
 		!slices.ContainsFunc(s.rows, func(row sampleRow) bool { return slices.ContainsFunc(row.cells[1:], lacksSpace) })
 }
 
-func (s *sample) read(ctx context.Context, scan *scanner, src *source, o *options) error {
+func (s *sample) read(ctx context.Context, scan *scanner, src *textfile.Source, o *options) error {
 	if err := scan.open(ctx, src, s.dialect, 0, math.MaxInt64); err != nil {
 		return err
 	}

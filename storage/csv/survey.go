@@ -3,20 +3,16 @@ package csv
 import (
 	"context"
 	"math"
-	"runtime/debug"
-	"sync/atomic"
-	"unicode/utf8"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/vector"
 	"github.com/glintsql/glint/storage/files"
+	"github.com/glintsql/glint/storage/internal/parallel"
+	"github.com/glintsql/glint/storage/internal/textfile"
 )
 
 // survey is what one pass over a whole file finds. It is not changed afterwards.
 type survey struct {
-	*source
+	*textfile.Source
 	*layout
 	bounds  []int64 // where each split starts, and then where the last one ends
 	rows    int64
@@ -50,16 +46,16 @@ type surveyor struct {
 func (v *surveyor) infers() bool { return v.declared == nil && v.inferSchema != no }
 
 func (v *surveyor) survey(ctx context.Context, f files.File, threads int) (*survey, error) {
-	src, err := newSource(ctx, f, v.encoding)
+	src, err := textfile.NewSource(ctx, f, v.encoding)
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{source: src}
+	s := &survey{Source: src}
 	if s.layout, err = sniff(ctx, src, v.options, v.declared); err == nil && s.start >= 0 {
 		err = v.readAll(ctx, s, threads)
 	}
 	if err != nil {
-		return nil, src.report(ctx, err)
+		return nil, src.Report(ctx, err)
 	}
 	return s, nil
 }
@@ -70,7 +66,7 @@ func (v *surveyor) survey(ctx context.Context, f files.File, threads int) (*surv
 func (v *surveyor) readAll(ctx context.Context, s *survey, threads int) error {
 	stretches := v.divide(s)
 	workers := make([]surveyWorker, min(threads, len(stretches)))
-	err := inParallel(ctx, len(workers), len(stretches), func(worker, i int) error {
+	err := parallel.Do(ctx, len(workers), len(stretches), func(worker, i int) error {
 		workers[worker].read(ctx, v, s, &stretches[i], i > 0)
 		return nil
 	})
@@ -83,7 +79,7 @@ func (v *surveyor) readAll(ctx context.Context, s *survey, threads int) error {
 			stretches[i].start, wrong = before.end, append(wrong, &stretches[i])
 		}
 	}
-	err = inParallel(ctx, len(workers), len(wrong), func(worker, i int) error {
+	err = parallel.Do(ctx, len(workers), len(wrong), func(worker, i int) error {
 		workers[worker].read(ctx, v, s, wrong[i], false)
 		return nil
 	})
@@ -119,7 +115,7 @@ func (v *surveyor) divide(s *survey) []stretch {
 	}
 	var stretches []stretch
 	start := s.start
-	for ; s.seekable && start+size < s.Size-s.markSize; start += size {
+	for ; s.Seekable && start+size < s.TextSize(); start += size {
 		stretches = append(stretches, stretch{start: start, stop: start + size})
 	}
 	return append(stretches, stretch{start: start, stop: math.MaxInt64})
@@ -139,7 +135,7 @@ func (w *surveyWorker) read(ctx context.Context, v *surveyor, s *survey, part *s
 	if isGuess {
 		part.start--
 	}
-	if part.err = w.open(ctx, s.source, s.dialect, part.start, max(part.stop, part.start)); part.err == nil && isGuess {
+	if part.err = w.open(ctx, s.Source, s.dialect, part.start, max(part.stop, part.start)); part.err == nil && isGuess {
 		part.err = w.skipLine(ctx)
 		part.start = w.position()
 	}
@@ -157,10 +153,10 @@ func (w *surveyWorker) read(ctx context.Context, v *surveyor, s *survey, part *s
 }
 
 func (w *surveyWorker) observe(v *surveyor, s *survey, part *stretch) error {
-	if err := checkUTF8(view(w.buffer[:w.used]), w.offset); err != nil {
+	if err := textfile.CheckUTF8(view(w.buffer[:w.used]), w.offset); err != nil {
 		return err
 	}
-	rows, _ := s.layout.rows(&w.scanner, max(v.mode, permissive)) // a malformed record is for the scan to report
+	rows, _ := s.layout.rows(&w.scanner, max(v.mode, textfile.Permissive)) // a malformed record is for the scan to report
 	part.rows += int64(len(rows))
 	for k := range part.columns {
 		if e := &part.columns[k]; ^e.excluded != 0 {
@@ -169,42 +165,4 @@ func (w *surveyWorker) observe(v *surveyor, s *survey, part *stretch) error {
 		}
 	}
 	return nil
-}
-
-// checkUTF8 tests text that is at an offset.
-func checkUTF8(text string, offset int64) error {
-	if utf8.ValidString(text) {
-		return nil
-	}
-	for i := 0; ; {
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if r == utf8.RuneError && size == 1 {
-			return newFault(offset+int64(i),
-				"the byte 0x%02X is not valid UTF-8; name the file's character set, such as windows-1252, in the option `encoding`", text[i])
-		}
-		i += size
-	}
-}
-
-// inParallel does jobs 0 up to n on some goroutines, until one fails or panics.
-func inParallel(ctx context.Context, workers, n int, job func(worker, i int) error) error {
-	var next atomic.Int64
-	group, running := errgroup.WithContext(ctx)
-	for worker := range min(workers, n) {
-		group.Go(func() (err error) {
-			defer func() {
-				if recovered := recover(); recovered != nil {
-					err = sqlerr.FromPanic(recovered, debug.Stack())
-				}
-			}()
-			for i := int(next.Add(1) - 1); i < n && err == nil && running.Err() == nil; i = int(next.Add(1) - 1) {
-				err = job(worker, i)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil || ctx.Err() == nil {
-		return err
-	}
-	return sqlerr.Canceled.New("reading CSV: %w", ctx.Err())
 }

@@ -7,14 +7,13 @@
 package csv
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/storage/files"
+	"github.com/glintsql/glint/storage/internal/parallel"
 )
 
 // Table is the rows of a list of CSV files. It is a [catalog.Table] and is [catalog.Measured].
@@ -55,7 +54,7 @@ type Opener struct {
 // schema, the table has the columns of all the files, with types that suit all their values.
 func (o *Opener) Open(ctx context.Context, list []files.File, d catalog.Descriptor) (_ *Table, err error) {
 	v := surveyor{splitBytes: o.splitBytes}
-	if v.options, err = parseOptions(d.Options, cmp.Or(d.TimeZone, "UTC")); err != nil {
+	if v.options, err = parseOptions(d.Options, d.TimeZone); err != nil {
 		return nil, err
 	}
 	t := &Table{options: v.options, corrupt: absent, files: make([]*file, len(list)), byPath: map[string]*file{}}
@@ -64,8 +63,19 @@ func (o *Opener) Open(ctx context.Context, list []files.File, d catalog.Descript
 			return nil, err
 		}
 	}
-	if err := o.surveyFiles(ctx, t, list, &v, fmt.Sprintf("%q %#v", d.Options, v.declared)); err != nil {
+	surveys, err := parallel.Survey(ctx, o.Threads, list, &o.surveys, fmt.Sprintf("%q %#v", d.Options, v.declared),
+		func(f files.File, threads int) (*survey, int64, error) {
+			s, err := v.survey(ctx, f, threads)
+			if err != nil {
+				return nil, 0, err
+			}
+			return s, s.memory(), nil
+		})
+	if err != nil {
 		return nil, err
+	}
+	for i, s := range surveys {
+		t.files[i] = &file{survey: s}
 	}
 	for _, f := range t.files {
 		if t.byPath[f.Path] = f; t.isDeclared && err == nil {
@@ -79,31 +89,6 @@ func (o *Opener) Open(ctx context.Context, list []files.File, d catalog.Descript
 		_, err = newConverter(t.formats[column], t.options)
 	}
 	return t, err
-}
-
-// surveyFiles gives each large file all the threads in turn, and then shares the others among them.
-func (o *Opener) surveyFiles(ctx context.Context, t *Table, list []files.File, v *surveyor, key string) error {
-	survey := func(i, threads int) (err error) {
-		if t.files[i].survey, err = v.survey(ctx, list[i], threads); err == nil {
-			o.surveys.Put(list[i], key, t.files[i].survey, t.files[i].memory()+int64(len(key)))
-		}
-		return err
-	}
-	threads, total := cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), int64(0)
-	var pending, small []int
-	for i, f := range list {
-		if t.files[i] = (&file{survey: o.surveys.Get(f, key)}); t.files[i].survey == nil {
-			pending, total = append(pending, i), total+f.Size
-		}
-	}
-	for _, i := range pending {
-		if list[i].Size*int64(threads) <= total {
-			small = append(small, i)
-		} else if err := survey(i, threads); err != nil {
-			return err
-		}
-	}
-	return inParallel(ctx, threads, len(small), func(_, i int) error { return survey(small[i], 1) })
 }
 
 // Schema implements [catalog.Table].
