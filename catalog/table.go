@@ -63,6 +63,11 @@ type Descriptor struct {
 	Schema  types.Schema // nil to take it from the data
 	// TimeZone is that of timestamps that are stored as text and name none. Empty means UTC.
 	TimeZone string
+	// Layout arranges a folder's files, by positions in Schema. Without partition columns in it, they are
+	// those that the folder's directories name.
+	Layout Layout
+	// Folder says that the only path is the folder of a table, which is no glob and need not exist yet.
+	Folder bool
 }
 
 // Opener opens the table that a descriptor describes.

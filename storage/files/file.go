@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"time"
 
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -41,7 +40,7 @@ type File struct {
 func (f File) Open(ctx context.Context) (Handle, error) {
 	h, err := f.System.Open(ctx, f.Path)
 	if err != nil {
-		return nil, accessError(f.Path, err)
+		return nil, ReadError(f.Path, err)
 	}
 	if info, err := f.System.Stat(ctx, f.Path); err != nil || info.Size() != f.Size || !info.ModTime().Equal(f.ModTime) {
 		_ = h.Close()
@@ -50,7 +49,11 @@ func (f File) Open(ctx context.Context) (Handle, error) {
 	return h, nil
 }
 
-func accessError(path string, err error) error {
+// ReadError gives err a class, unless it has one, and names the path.
+func ReadError(path string, err error) error {
+	if sqlerr.ClassOf(err) != "" {
+		return err
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return sqlerr.PathNotFound.New("path does not exist: %s", path)
 	}
@@ -60,14 +63,16 @@ func accessError(path string, err error) error {
 	return sqlerr.FailedReadFile.New("cannot read %s: %w", path, err)
 }
 
-// Local is the operating system's file system.
-type Local struct{}
-
-// Stat implements [FileSystem].
-func (Local) Stat(_ context.Context, path string) (fs.FileInfo, error) { return os.Stat(path) }
-
-// ReadDir implements [FileSystem].
-func (Local) ReadDir(_ context.Context, path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
-
-// Open implements [FileSystem].
-func (Local) Open(_ context.Context, path string) (Handle, error) { return os.Open(path) }
+// WriteError gives err a class, unless it is nil or has one, and names the path.
+func WriteError(path string, err error) error {
+	switch {
+	case err == nil || sqlerr.ClassOf(err) != "":
+		return err
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return sqlerr.Canceled.New("writing %s: %w", path, err)
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == path {
+		err = e.Err
+	}
+	return sqlerr.TaskWriteFailed.New("cannot write %s: %w", path, err)
+}

@@ -31,7 +31,7 @@ func expand(ctx context.Context, system FileSystem, pattern string) ([]string, e
 	}
 	var matches []string
 	for _, alternative := range alternatives {
-		found, err := glob(ctx, system, filepath.Clean(alternative))
+		found, err := glob(ctx, system, Join(alternative))
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func glob(ctx context.Context, system FileSystem, pattern string) ([]string, err
 		}
 		return []string{pattern}, nil
 	}
-	folders, err := glob(ctx, system, filepath.Dir(pattern))
+	folders, err := glob(ctx, system, Dir(pattern))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func glob(ctx context.Context, system FileSystem, pattern string) ([]string, err
 				return nil, sqlerr.PathNotFound.New("%s is neither a file nor a well-formed glob", pattern)
 			}
 			if ok && (entry.Name() == element || !hidden(entry.Name())) {
-				matches = append(matches, filepath.Join(folder, entry.Name()))
+				matches = append(matches, Join(folder, entry.Name()))
 			}
 		}
 	}
@@ -101,5 +101,5 @@ func unlessAbsent(path string, err error) error {
 	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
-	return accessError(path, err)
+	return ReadError(path, err)
 }

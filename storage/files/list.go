@@ -41,7 +41,7 @@ func (l *lister) add(ctx context.Context, path string, onFolder func(context.Con
 	info, err := l.system.Stat(ctx, path)
 	switch {
 	case err != nil:
-		return accessError(path, err)
+		return ReadError(path, err)
 	case info.IsDir():
 		return onFolder(ctx, path)
 	case info.Mode()&fs.ModeType != 0:
@@ -54,13 +54,13 @@ func (l *lister) add(ctx context.Context, path string, onFolder func(context.Con
 func (l *lister) addFolder(ctx context.Context, folder string) error {
 	entries, err := l.system.ReadDir(ctx, folder)
 	if err != nil {
-		return accessError(folder, err)
+		return ReadError(folder, err)
 	}
 	for _, entry := range entries {
 		if hidden(entry.Name()) {
 			continue
 		}
-		if err := l.add(ctx, filepath.Join(folder, entry.Name()), refusePartition); err != nil {
+		if err := l.add(ctx, Join(folder, entry.Name()), refusePartition); err != nil {
 			return err
 		}
 	}
