@@ -19,7 +19,8 @@ type engine struct {
 	db      *sql.DB
 	timeout time.Duration
 	// quote is the character around a quoted name.
-	quote string
+	quote  string
+	tables []string
 }
 
 // openEngines returns the engines of a mode. Ratios are the first one's time over the second's.
@@ -45,7 +46,7 @@ func openAll(ctx context.Context, timeout time.Duration, setups []setup) (engine
 		if err != nil {
 			return engines, err
 		}
-		engines = append(engines, &engine{name: s.name, db: db, timeout: timeout, quote: s.quote})
+		engines = append(engines, &engine{name: s.name, db: db, timeout: timeout, quote: s.quote, tables: s.tables})
 		for _, statement := range s.statements {
 			if _, err := db.ExecContext(ctx, statement); err != nil {
 				return engines, fmt.Errorf("%s: %w", s.name, err)
@@ -58,13 +59,17 @@ func openAll(ctx context.Context, timeout time.Duration, setups []setup) (engine
 // setup says how to open an engine and show it the tables.
 type setup struct {
 	name, driver, dsn, quote string
-	statements               []string
+	statements, tables       []string
 }
 
 func glintSetup(name string, threads int, tables []string) setup {
-	s := setup{name: name, driver: "glint", dsn: fmt.Sprintf("threads=%d", threads), quote: "`"}
+	s := setup{name: name, driver: "glint", dsn: fmt.Sprintf("threads=%d", threads), quote: "`", tables: tables}
 	escaper := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	for _, path := range tables {
+		if isCSV(path) {
+			s.statements = append(s.statements, glintCSVViews("'"+escaper.Replace(path)+"'")...)
+			continue
+		}
 		s.statements = append(s.statements,
 			fmt.Sprintf("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path '%s')", tableName(path), escaper.Replace(path)))
 	}
@@ -72,12 +77,16 @@ func glintSetup(name string, threads int, tables []string) setup {
 }
 
 func duckSetup(threads int, tables []string) setup {
-	s := setup{name: "DuckDB", driver: "duckdb", dsn: duckDSN, quote: `"`, statements: []string{
+	s := setup{name: "DuckDB", driver: "duckdb", dsn: duckDSN, quote: `"`, tables: tables, statements: []string{
 		fmt.Sprintf("SET GLOBAL threads = %d", threads),
 		"SET GLOBAL default_null_order = 'nulls_first_on_asc_last_on_desc'", // Spark's
 		"SET GLOBAL parquet_metadata_cache = true",                          // Glint keeps footers too
 	}}
 	for _, path := range tables {
+		if isCSV(path) {
+			s.statements = append(s.statements, duckCSVViews(duckString(path))...)
+			continue
+		}
 		s.statements = append(s.statements,
 			fmt.Sprintf("CREATE VIEW %s AS SELECT * FROM read_parquet(%s)", tableName(path), duckString(path)))
 	}
@@ -99,6 +108,9 @@ func (e *engine) run(ctx context.Context, text string) (a answer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
 	text = strings.ReplaceAll(text, "`", e.quote)
+	if err := touchCSV(e.tables); err != nil {
+		return a, err
+	}
 	started := time.Now()
 	if a, err = e.fetch(ctx, text); err != nil {
 		return a, fmt.Errorf("%s: %w", e.name, err)

@@ -7,6 +7,9 @@
 // both decode the values on every run. After one run to warm up, whose rows are compared, they take
 // turns, and the median of each is reported.
 //
+// The suite csv reads TPC-H's lineitem from a CSV file: queries 1 to 3 with a schema, and 4 to 6 with
+// types inferred from the whole file. Each run meets the file as if for the first time.
+//
 // Another mode times nothing, and compares the rows of random queries over random tables:
 //
 //	go run . -mode random -count 20000
@@ -36,7 +39,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.suite, "suite", "tpch", "tpch or tpcds")
+	flag.StringVar(&o.suite, "suite", "tpch", "tpch, tpcds or csv")
 	flag.StringVar(&o.scale, "scale", "1", "the scale factor")
 	flag.StringVar(&o.data, "data", "data", "the `folder` that keeps the generated data and queries")
 	flag.StringVar(&o.queries, "queries", "", "the queries to run, such as 1,3,10-12 (default all)")

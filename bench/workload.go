@@ -24,7 +24,7 @@ var suites = map[string]suite{
 }
 
 type workload struct {
-	tables  []string // the paths of the Parquet files, each named after its table
+	tables  []string // the paths of the Parquet files, each named after its table, or of one CSV file
 	queries []query
 }
 
@@ -36,12 +36,15 @@ type query struct {
 // loadWorkload reads <data>/<suite>-<scale> and <data>/<suite>-q, generating whichever is missing.
 func loadWorkload(ctx context.Context, o options) (*workload, error) {
 	s, known := suites[o.suite]
-	if !known {
-		return nil, fmt.Errorf("-suite must be tpch or tpcds, not %q", o.suite)
+	if !known && o.suite != csvSuite {
+		return nil, fmt.Errorf("-suite must be tpch, tpcds or csv, not %q", o.suite)
 	}
 	scale, err := strconv.ParseFloat(o.scale, 64)
 	if err != nil || scale <= 0 {
 		return nil, fmt.Errorf("-scale must be a positive number, not %q", o.scale)
+	}
+	if o.suite == csvSuite {
+		return loadCSVWorkload(ctx, o, scale)
 	}
 	numbers, err := parseNumbers(o.queries, s.queries)
 	if err != nil {

@@ -11,11 +11,8 @@ import (
 // escapes, v borrows the window.
 func (s *scanner) cells(v *vector.Vector, records []record, k int, o *options) {
 	v.Reset(types.String, len(records))
-	spans, hasEmpty, isMarked := v.Spans(), false, o.nullStated || s.trimLeading || s.trimTrailing
-	for i, r := range records {
-		spans[i] = s.span(r, k)
-		hasEmpty = hasEmpty || spans[i].Len == 0
-	}
+	spans, isMarked := v.Spans(), o.nullStated || s.trimLeading || s.trimTrailing
+	hasEmpty := s.spans(spans, records, k)
 	for i := 0; s.hasQuotes && !isMarked && i < len(spans); i++ {
 		isMarked = s.buffer[spans[i].Start] == s.quote
 	}
@@ -24,6 +21,26 @@ func (s *scanner) cells(v *vector.Vector, records []record, k int, o *options) {
 		return
 	}
 	v.BorrowHeap(s.buffer)
+}
+
+// spans is span for many records. It reports whether any may be empty.
+func (s *scanner) spans(dst []vector.Span, records []record, k int) (hasEmpty bool) {
+	starts, shortest := s.starts, uint32(1)
+	dst = dst[:len(records)]
+	if len(s.separator) > 1 {
+		for i, r := range records {
+			dst[i] = s.span(r, k)
+		}
+		return true
+	}
+	for i := range records {
+		var span vector.Span
+		if at := int(records[i].first) + k; at < int(records[i].end) {
+			span = vector.Span{Start: starts[at], Len: starts[at+1] - starts[at] - 1}
+		}
+		dst[i], shortest = span, min(shortest, span.Len)
+	}
+	return shortest == 0
 }
 
 // narrow moves v's spans from the fields as written to their values, and reports whether each is a span of the window.
