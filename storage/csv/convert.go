@@ -64,10 +64,10 @@ func (c *converter) convertOne(v *vector.Vector, i int, value, separator string)
 	}
 	if hasComma && !c.decimalComma {
 		whole, _, hasPoint := strings.Cut(strings.TrimLeft(value, "+-"), ".")
-		if isGrouped(whole, ',') { // which Spark allows in a decimal, but where semicolons separate, 1,234 may be a fraction
-			return (hasPoint || separator != ";") && c.read(v, i, value)
+		if isGrouped(whole, ',') { // which Spark allows in a decimal; but unless commas separate, 1,234 may be a fraction
+			return (hasPoint || separator == "," || strings.Count(whole, ",") > 1) && c.read(v, i, value)
 		}
-		if separator == "," {
+		if separator == "," || hasPoint { // beside 1.234,5 a plain 1.234 would be misread
 			return false
 		}
 	}

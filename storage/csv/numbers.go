@@ -32,6 +32,8 @@ func (n *inference) numberReadings(value string, e *evidence) readings {
 	switch {
 	case !likeSpark && digits > 1 && unsigned[0] == '0':
 		return 0 // a code
+	case !likeSpark && digits > exactDigits && digits < len(unsigned):
+		return 0 // a double would lose whole units
 	case digits == len(unsigned) && digits > 0:
 		e.digits = max(e.digits, digits)
 		if digits < phoneDigits {

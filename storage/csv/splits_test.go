@@ -85,8 +85,7 @@ func FuzzRead(f *testing.F) {
 		d := dialect{separator: ",", quote: '"', multiLine: size%4 < 2}
 		usual, general := tokenizer{dialect: d}, tokenizer{dialect: d, starts: []uint32{0}}
 		usual.tokenize([]byte(text+"\n"), true)
-		for general.addRecord(text+"\n", true) {
-		}
+		general.tokenizeGeneral(text+"\n", true)
 		if !reflect.DeepEqual(usual.records, general.records) || !reflect.DeepEqual(usual.starts, general.starts) {
 			t.Fatalf("the tokenizers differ: %v and %v", usual, general)
 		}

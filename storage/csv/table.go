@@ -108,7 +108,7 @@ func (t *Table) Splits(context.Context, []catalog.Predicate) ([]catalog.Split, e
 // RowCount implements [catalog.Measured].
 func (t *Table) RowCount() (rows int64) {
 	for _, f := range t.files {
-		rows += f.survey.rows
+		rows += f.rows
 	}
 	return rows
 }

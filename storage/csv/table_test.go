@@ -159,6 +159,7 @@ func TestInference(t *testing.T) {
 	for text, want := range map[string]string{
 		"a,b,c\n007,12345678901234567890,+4712345678\n": "a string,b string,c string / 007|12345678901234567890|+4712345678",
 		"a\n9007199254740993\n0.5\n":                    "a string / 9007199254740993 / 0.5",
+		"a\n12345678901234567.5\n":                      "a string / 12345678901234567.5",
 		"a,b\n2147483648,TRUE\n-1,false\n":              "a bigint,b boolean / 2147483648|true / -1|false",
 		"a,b\n01/02/2031,5f\n":                          "a string,b string / 01/02/2031|5f",
 		"a\n1/31/2031 1:05 PM\n2/1/2031\n":              "a timestamp / 2031-01-31 13:05:00 / 2031-02-01 00:00:00",
@@ -227,6 +228,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"a,b\n1,2\nx,3\n", nil, ab, "line 3: column `a`: \"x\" cannot be read as int"},
 		{"1,100\n", nil, ab, `"100" cannot be read as decimal(3,1)`},
 		{"1,\"1,5\"\n", nil, ab, `"1,5" cannot be read as decimal(3,1)`},
+		{"1\t1,234\n", nil, types.Schema{ab[0], {Name: "b", Type: types.Decimal(9, 3)}}, `"1,234" cannot be read as decimal(9,3)`},
 		{"b,a\n", settings{"header": "true", "enforceSchema": "false"}, ab, "field 1 of its header is not `a`"},
 		{"a\nx\n\xc5sby\n", nil, nil, "line 3: the byte 0xC5 is not valid UTF-8"},
 		{"a\x00,\x00b\x00", nil, nil, "`encoding`"},
@@ -257,6 +259,33 @@ func TestMalformedRecordsDoNotDependOnTheColumnsRead(t *testing.T) {
 				t.Errorf("%s, columns %v: got %v, %v", mode, columns, rows, err)
 			}
 		}
+	}
+}
+
+func TestOnlySelectedRowsAreConvertedAndNothingIsAllocated(t *testing.T) {
+	schema := types.Schema{{Name: "a", Type: types.Int}, {Name: "b", Type: types.String}}
+	saved := save(t, strings.Repeat("bad,x\n7,\"y,z\"\n", 1000))
+	table, err := new(Opener).Open(t.Context(), saved, catalog.Descriptor{Schema: schema})
+	if err != nil {
+		t.Fatal(err)
+	}
+	splits, _ := table.Splits(t.Context(), nil)
+	r := table.NewReader(catalog.ReadOptions{Columns: []int{0, 1}, BatchRows: 2})
+	defer func() { _ = r.Close() }()
+	if err := r.Open(t.Context(), splits[0]); err != nil {
+		t.Fatal(err)
+	}
+	second := []int32{1}
+	allocations := testing.AllocsPerRun(500, func() {
+		_, errNext := r.Next(t.Context())
+		a, errA := r.Column(0, second)
+		b, errB := r.Column(1, second)
+		if err := errors.Join(errNext, errA, errB); err != nil || a.Int64(0) != 7 || b.Text(0) != "y,z" {
+			t.Fatalf("got the wrong row, or %v", err)
+		}
+	})
+	if allocations > 0 {
+		t.Errorf("a batch allocates %v times", allocations)
 	}
 }
 

@@ -39,16 +39,19 @@ func (t *tokenizer) tokenize(text []byte, atEnd bool) {
 		return
 	}
 	t.hasQuotes, t.hasEscapes = t.quote != 0, true
-	for t.dropPartialRecord(); t.addRecord(view(text), atEnd); {
-	}
+	t.tokenizeGeneral(view(text), atEnd)
 }
 
-func (t *tokenizer) dropPartialRecord() {
+// tokenizeGeneral goes on from the last whole record.
+func (t *tokenizer) tokenizeGeneral(text string, atEnd bool) {
 	end := uint32(0)
 	if len(t.records) > 0 {
 		end = t.records[len(t.records)-1].end
 	}
 	t.starts = t.starts[:end+1]
+	for more := true; more; {
+		more = t.addRecord(text, atEnd)
+	}
 }
 
 // tokenizeRegular takes 64 bytes at a time. It holds a byte to be quoted if an odd number of quotes
