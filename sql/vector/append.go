@@ -147,8 +147,13 @@ func (v *Vector) adoptElements(src *Vector, spans []Span) {
 	}
 }
 
+// adoptBytes copies each span's bytes, or else a whole stretch of src's heap for all of them to share.
+// That pays for a stretch that they mostly cover, and for a dictionary that keeps being appended from.
 func (v *Vector) adoptBytes(src *Vector, spans []Span) {
 	copied := &v.own.copied
+	if copied.source != src.Version() {
+		*copied = heapCopy{source: src.Version()}
+	}
 	size, lo, hi := 0, uint32(MaxHeap), uint32(0)
 	for _, s := range spans {
 		if size += int(s.Len); s.Len > 0 {
@@ -159,23 +164,42 @@ func (v *Vector) adoptBytes(src *Vector, spans []Span) {
 	case size == 0:
 		clear(spans)
 		return
-	case copied.source == src.Version() && copied.Start <= lo && hi <= copied.End():
+	case copied.Start <= lo && hi <= copied.End():
+	case copied.total >= len(src.heap):
+		v.copyStretch(src, Span{0, uint32(len(src.heap))})
 	case size >= extent-extent/4:
-		// Rows that cover most of a stretch of the heap, as a dictionary's do, share one copy of it.
-		*copied = heapCopy{src.Version(), Span{lo, hi - lo}, uint32(v.growHeap(extent))}
-		copy(v.heap[copied.at:], src.heap[lo:hi])
+		v.copyStretch(src, Span{lo, hi - lo})
 	default:
-		at := uint32(v.growHeap(size))
-		for i, s := range spans {
-			spans[i].Start = at
-			at += uint32(copy(v.heap[at:], src.heap[s.Start:s.End()]))
-		}
+		copied.total += size
+		at := v.growHeap(size)
+		copyEach(v.heap, uint32(at), src.heap, spans)
 		return
 	}
 	for i, s := range spans {
 		if spans[i].Start += copied.at - copied.Start; s.Len == 0 {
 			spans[i].Start = 0
 		}
+	}
+}
+
+func (v *Vector) copyStretch(src *Vector, s Span) {
+	copied := &v.own.copied
+	copied.Span, copied.at, copied.total = s, uint32(v.growHeap(int(s.Len))), copied.total+int(s.Len)
+	copy(v.heap[copied.at:], src.heap[s.Start:s.End()])
+}
+
+// copyEach copies the spans of src to dst, one after another from at on, and points them at the copies.
+func copyEach(dst []byte, at uint32, src []byte, spans []Span) {
+	const short = 32 // moving this much, whatever the length, is cheaper than a call
+	for i, s := range spans {
+		if to, from := dst[at:], src[s.Start:]; s.Len <= short && len(to) >= short && len(from) >= short {
+			block := [short]byte(from)
+			*(*[short]byte)(to) = block
+		} else {
+			copy(to, from[:s.Len])
+		}
+		spans[i].Start = at
+		at += s.Len
 	}
 }
 

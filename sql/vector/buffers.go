@@ -33,7 +33,8 @@ type buffers struct {
 type heapCopy struct {
 	source Version
 	Span
-	at uint32
+	at    uint32
+	total int // of all the bytes taken from source
 }
 
 // reserve returns size bytes of *buf, growing it if need be and keeping its first keep bytes.

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"math"
+	"slices"
 
 	"github.com/glintsql/glint/exec/internal/keys"
 	"github.com/glintsql/glint/internal/scratch"
@@ -33,6 +34,8 @@ type directIndex struct {
 // axis is the coding of one key.
 type axis struct {
 	size int
+	// leader, if not zero, is one more than the position of the key whose code also settles this one.
+	leader int
 	// A window codes NULL as zero and the values from lo on as one and up.
 	windowed    bool
 	anchored    bool // lo is set
@@ -62,13 +65,13 @@ func (d *directIndex) reset() {
 func (d *directIndex) fit(columns []*vector.Vector) (ok, cleared bool) {
 	d.credit = min(d.credit+slotsPerRow*columns[0].Len(), 2*maxSlots)
 	size := 1
-	for i, column := range columns {
+	for i := range columns {
 		room := min(d.credit, maxSlots)
 		if d.valid {
 			room = max(room, len(d.slots))
 		}
 		a := &d.axes[i]
-		ok, changed := d.fitAxis(a, column, room/size)
+		ok, changed := d.fitAxis(columns, i, room/size)
 		d.valid = d.valid && !changed
 		if size *= a.size; !ok || size > room {
 			return false, false
@@ -89,22 +92,37 @@ func (d *directIndex) fit(columns []*vector.Vector) (ok, cleared bool) {
 	return true, true
 }
 
-func (d *directIndex) fitAxis(a *axis, column *vector.Vector, room int) (ok, changed bool) {
-	if column.Layout().IsInteger() && a.tooWide < uint64(room) {
-		flat := column.Flat()
-		lo, hi := keys.Bounds(keys.Int64s(&d.widened, flat), flat.Nulls())
-		if ok, changed = a.cover(lo, hi, room); ok {
-			return true, changed
-		}
-	}
+func (d *directIndex) fitAxis(columns []*vector.Vector, i, room int) (ok, changed bool) {
+	a, column := &d.axes[i], columns[i]
 	dictionary, codes := column.Dictionary()
-	if dictionary == nil {
-		return false, false
+	var byEntry, fresh bool
+	if dictionary != nil {
+		byEntry, fresh = a.use.Observe(dictionary, len(codes))
 	}
-	byEntry, fresh := a.use.Observe(dictionary, len(codes))
-	changed = fresh || a.windowed || a.size != dictionary.Len()
-	a.windowed, a.anchored, a.size = false, false, dictionary.Len()
-	return byEntry, changed || !byEntry
+	// Columns that come from one row of a join's table have the very same codes, and so need one axis.
+	sharesCodes := func(other *vector.Vector) bool {
+		_, theirs := other.Dictionary()
+		return byEntry && len(theirs) > 0 && &theirs[0] == &codes[0]
+	}
+	leader := slices.IndexFunc(columns[:i], sharesCodes)
+	want := axis{size: 1, leader: leader + 1}
+	if leader < 0 || d.axes[leader].windowed {
+		if column.Layout().IsInteger() && a.tooWide < uint64(room) && !slices.ContainsFunc(columns[i+1:], sharesCodes) {
+			flat := column.Flat()
+			lo, hi := keys.Bounds(keys.Int64s(&d.widened, flat), flat.Nulls())
+			if ok, changed = a.cover(lo, hi, room); ok {
+				return true, changed
+			}
+		}
+		if !byEntry {
+			return false, !a.windowed
+		}
+		want = axis{size: dictionary.Len()}
+	}
+	changed = fresh || a.windowed || a.size != want.size || a.leader != want.leader
+	want.use, want.tooWide = a.use, a.tooWide
+	*a = want
+	return true, changed
 }
 
 // cover moves or grows the window to hold the values from lo to hi, in at most room codes.
@@ -131,7 +149,7 @@ func (a *axis) cover(lo, hi int64, room int) (ok, changed bool) {
 		return false, false
 	}
 	size = min(max(size, width+2), uint64(room))
-	*a = axis{size: int(size), windowed: true, anchored: true, lo: lo, least: lo, most: hi}
+	*a = axis{size: int(size), windowed: true, anchored: true, lo: lo, least: lo, most: hi, use: a.use}
 	if grewDown {
 		a.lo -= int64(size - width - 2)
 	}
@@ -150,6 +168,9 @@ func (d *directIndex) encode(columns []*vector.Vector) []int32 {
 	for c, column := range columns {
 		a := &d.axes[c]
 		size := int32(a.size)
+		if a.leader > 0 {
+			continue
+		}
 		if !a.windowed {
 			_, entries := column.Dictionary()
 			simd.AddScaled(codes, entries, codes, size)

@@ -19,6 +19,10 @@ func TestEachDistinctKeyGetsOneGroup(t *testing.T) {
 			keys[i] = vector.New(choices[r.IntN(len(choices))], 0)
 		}
 		g, seen := newGroups(nil, keys), map[string]int32{}
+		table := make([]*vector.Vector, len(keys))
+		for i, key := range keys {
+			table[i] = vectortest.Random(r, key.Type(), 30, 9).Flat()
+		}
 		for range 12 {
 			if r.IntN(8) == 0 {
 				g.reset()
@@ -27,6 +31,9 @@ func TestEachDistinctKeyGetsOneGroup(t *testing.T) {
 			rows, columns := 1+r.IntN(100), make([]*vector.Vector, len(keys))
 			for i, key := range keys {
 				columns[i] = vectortest.Random(r, key.Type(), rows, 1+r.IntN(1<<r.IntN(12)))
+			}
+			if r.IntN(2) == 0 {
+				columns = picked(r, table, rows)
 			}
 			for row, id := range g.assign(columns) {
 				key := vectortest.Tuple(columns, row)
@@ -42,6 +49,23 @@ func TestEachDistinctKeyGetsOneGroup(t *testing.T) {
 			}
 		}
 	}
+}
+
+// picked returns rows of a table as a join gives them: neighbouring columns may share their codes.
+func picked(r *rand.Rand, table []*vector.Vector, rows int) (columns []*vector.Vector) {
+	var codes []int32
+	for _, values := range table {
+		if codes == nil || r.IntN(4) == 0 {
+			codes = make([]int32, rows)
+			for i := range codes {
+				codes[i] = r.Int32N(int32(values.Len()))
+			}
+		}
+		column := &vector.Vector{}
+		column.Select(values, codes)
+		columns = append(columns, column)
+	}
+	return columns
 }
 
 func TestKeysWithTheSameHashStayApart(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// minBlock is the smallest block. Smaller buffers come from the Go heap and are not counted.
-	minBlock = 32 << 10
+	minBlock = 4 << 10
 	// idleTime is how long free blocks stay resident after the last one in use came back.
 	idleTime = 5 * time.Second
 	poison   = 0xa5

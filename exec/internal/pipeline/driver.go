@@ -88,7 +88,7 @@ func (r *run) work(w *Worker) (err error) {
 	}
 	for ; split < r.wanted.Load(); split = r.after(w, split) {
 		w.Task.Split = r.first + int(split)
-		err := w.Timed(r.Meter, func() error { return reader.Read(int(split), c.emits[0]) })
+		err := w.timed(nil, r.Meter, func() error { return reader.Read(int(split), c.emits[0]) })
 		if err == nil {
 			err = c.flush(false)
 		}
@@ -146,7 +146,7 @@ func (r *run) newChain(w *Worker, split *int64) (*chain, error) {
 			if place == len(r.Steps)-1 {
 				step.Meter.Rows.Add(int64(b.Rows))
 			}
-			return c.nested(place, func() error { return op.Push(b, c.emits[place+1]) })
+			return w.timed(c.meters[place], step.Meter, func() error { return op.Push(b, c.emits[place+1]) })
 		})
 	}
 	c.emits = append(c.emits, nil) // the sink's
@@ -156,7 +156,7 @@ func (r *run) newChain(w *Worker, split *int64) (*chain, error) {
 func (c *chain) flush(last bool) error {
 	for i, op := range c.operators {
 		if f, ok := op.(Flusher); ok {
-			if err := c.worker.Timed(c.meters[i+1], func() error { return f.Flush(last, c.emits[i+1]) }); err != nil {
+			if err := c.worker.timed(nil, c.meters[i+1], func() error { return f.Flush(last, c.emits[i+1]) }); err != nil {
 				return err
 			}
 		}
@@ -164,26 +164,19 @@ func (c *chain) flush(last bool) error {
 	return nil
 }
 
-// Timed charges fn's time to a meter.
-func (q *Query) Timed(m *Meter, fn func() error) error {
-	if !q.Profile {
-		return fn()
-	}
-	start := time.Now()
-	err := fn()
-	m.Nanos.Add(int64(time.Since(start)))
-	return err
-}
+// Timed charges the time of a step that is no worker's own, such as finishing a sink, to a meter.
+func (q *Query) Timed(m *Meter, fn func() error) error { return (&Worker{Query: q}).timed(nil, m, fn) }
 
-// nested moves fn's time from a place, within which it runs, to the next.
-func (c *chain) nested(place int, fn func() error) error {
-	if !c.worker.Profile {
+// timed charges the time that fn holds a token to a meter. If it runs within another's time, it takes it from there.
+func (w *Worker) timed(within, m *Meter, fn func() error) error {
+	if !w.Profile {
 		return fn()
 	}
-	start := time.Now()
+	start, blocked := time.Now(), w.blocked
 	err := fn()
-	elapsed := int64(time.Since(start))
-	c.meters[place].Nanos.Add(-elapsed)
-	c.meters[place+1].Nanos.Add(elapsed)
+	elapsed := int64(time.Since(start) - (w.blocked - blocked))
+	if m.Nanos.Add(elapsed); within != nil {
+		within.Nanos.Add(-elapsed)
+	}
 	return err
 }

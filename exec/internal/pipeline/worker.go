@@ -45,7 +45,8 @@ type Worker struct {
 	Run int
 
 	holding bool
-	since   time.Time // when it noticed that others wait; zero if it has not
+	blocked time.Duration // in all
+	since   time.Time     // when it noticed that others wait; zero if it has not
 }
 
 // Compiler returns a compiler of expressions over batches of the columns.
@@ -75,6 +76,7 @@ func (w *Worker) release() {
 // Block gives up the worker's token while wait runs.
 func (w *Worker) Block(wait func() error) error {
 	w.release()
+	defer func(start time.Time) { w.blocked += time.Since(start) }(time.Now())
 	if err := wait(); err != nil {
 		return err
 	}

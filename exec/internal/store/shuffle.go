@@ -55,7 +55,7 @@ func groupByPartition(order []int32, hashes []uint64) []int32 {
 // Source reads whole partitions of a sealed shuffle. There is always at least one split.
 func (s Shuffle) Source(positions []int) pipeline.Source {
 	firsts := s.splitPartitions()
-	return &source{s.Store, positions, len(firsts) - 1, func(split int, each func(piece) error) error {
+	return &source{positions, len(firsts) - 1, func(split int, each func(piece) error) error {
 		for _, c := range s.chunks {
 			p := piece{c.segment, c.from, c.to}
 			if c.bounds != nil {

@@ -25,7 +25,7 @@ func (s *Store) Source(positions []int) pipeline.Source {
 		last := &splits[len(splits)-1]
 		*last, rows = append(*last, piece{run.segment, run.from, run.to}), rows+run.to-run.from
 	}
-	return &source{s, positions, len(splits), func(split int, each func(piece) error) error {
+	return &source{positions, len(splits), func(split int, each func(piece) error) error {
 		for _, p := range splits[split] {
 			if err := each(p); err != nil {
 				return err
@@ -36,7 +36,6 @@ func (s *Store) Source(positions []int) pipeline.Source {
 }
 
 type source struct {
-	store     *Store
 	positions []int
 	splits    int
 	pieces    func(split int, each func(piece) error) error
@@ -45,40 +44,47 @@ type source struct {
 func (s *source) Splits() int { return s.splits }
 
 func (s *source) NewReader(w *pipeline.Worker) (pipeline.Reader, error) {
-	r := &reader{source: s, worker: w, chosen: make([]*vector.Vector, len(s.positions))}
-	for _, position := range s.positions {
-		r.pending.Columns = append(r.pending.Columns, vector.New(s.store.columns[position].Type, 0))
-	}
+	r := &reader{source: s, worker: w}
+	r.views, r.out.Columns = pipeline.Views(len(s.positions))
 	return r, nil
 }
 
-// reader emits long pieces where they lie, and gathers short ones into full batches.
+// reader emits long pieces where they lie, and gathers the short ones of a segment into one batch.
+// Neither copies strings.
 type reader struct {
 	*source
-	worker  *pipeline.Worker
-	chosen  []*vector.Vector
-	sliced  pipeline.Sliced
-	pending vector.Batch
+	worker *pipeline.Worker
+
+	segment []*vector.Vector
+	rows    []int32 // of segment, yet to be emitted
+	views   []vector.Vector
+	out     vector.Batch
 }
 
 func (r *reader) Read(split int, emit pipeline.Emit) error {
+	size := r.worker.BatchRows
 	err := r.pieces(split, func(p piece) error {
-		rows := p.to - p.from
-		long := rows > r.worker.BatchRows/4
-		if long || r.pending.Rows+rows > r.worker.BatchRows {
+		long := p.to-p.from > size/4
+		if long || len(r.rows)+p.to-p.from > size || !sameSegment(r.segment, p.segment) {
 			if err := r.flush(emit); err != nil {
 				return err
 			}
 		}
-		for i, position := range r.positions {
-			if r.chosen[i] = p.segment[position]; !long {
-				r.pending.Columns[i].AppendRange(r.chosen[i], p.from, p.to)
+		if r.segment = p.segment; !long {
+			for row := p.from; row < p.to; row++ {
+				r.rows = append(r.rows, int32(row))
+			}
+			return nil
+		}
+		for ; p.from < p.to; p.from += size {
+			r.out.Rows = min(size, p.to-p.from)
+			for i, position := range r.positions {
+				r.views[i].Slice(p.segment[position], p.from, p.from+r.out.Rows)
+			}
+			if err := emit(&r.out); err != nil {
+				return err
 			}
 		}
-		if long {
-			return r.sliced.Emit(r.worker, r.chosen, p.from, p.to, emit)
-		}
-		r.pending.Rows += rows
 		return nil
 	})
 	if err != nil {
@@ -88,13 +94,12 @@ func (r *reader) Read(split int, emit pipeline.Emit) error {
 }
 
 func (r *reader) flush(emit pipeline.Emit) error {
-	if r.pending.Rows == 0 {
+	if r.out.Rows = len(r.rows); r.out.Rows == 0 {
 		return nil
 	}
-	err := emit(&r.pending)
-	r.pending.Rows = 0
-	for _, column := range r.pending.Columns {
-		column.Reset(column.Type(), 0)
+	for i, position := range r.positions {
+		r.views[i].Gather(r.segment[position], r.rows)
 	}
-	return err
+	r.rows = r.rows[:0]
+	return emit(&r.out)
 }

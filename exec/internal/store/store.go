@@ -136,12 +136,15 @@ func (s *Store) Concat(q *pipeline.Query) ([]*vector.Vector, error) {
 	})
 }
 
+func sameSegment(a, b []*vector.Vector) bool {
+	return len(a) == len(b) && (len(a) == 0 || a[0] == b[0])
+}
+
 // runs returns the chunks, with neighbours in a segment joined up to the given size.
 func (s *Store) runs(size int) []chunk {
 	var runs []chunk
 	for _, c := range s.chunks {
-		if n := len(runs); n > 0 && runs[n-1].to == c.from && c.to-runs[n-1].from <= size &&
-			(len(c.segment) == 0 || runs[n-1].segment[0] == c.segment[0]) {
+		if n := len(runs); n > 0 && runs[n-1].to == c.from && c.to-runs[n-1].from <= size && sameSegment(runs[n-1].segment, c.segment) {
 			runs[n-1].to = c.to
 		} else {
 			runs = append(runs, c)

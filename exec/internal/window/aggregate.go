@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -10,12 +11,17 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// directRows is the mean number of frames that a row may be in for it to be simply added to each.
-const directRows = 6
+const (
+	// directRows is the mean number of first frames that a row may be in for it to be simply added to each.
+	directRows = 6
+	// maxChain bounds a chain, so that even one long partition has many to work on side by side.
+	maxChain = 64
+)
 
-// framed computes an aggregate over frames, with the accumulator that also serves GROUP BY. Each
-// distinct frame is a group. Where frames overlap much, it builds a segment tree of exported states,
-// and a frame merges at most two from each level.
+// framed computes an aggregate over frames, with the accumulator that also serves GROUP BY.
+// Consecutive frames that only grow, as a running total's do, form a chain: one group, which takes
+// just the new rows for each next frame. Where the chains' first frames overlap much, it builds a
+// segment tree of exported states, and such a frame merges at most two from each level.
 type framed struct {
 	worker      *pipeline.Worker
 	allocator   vector.Allocator
@@ -27,12 +33,15 @@ type framed struct {
 	// levels[k] has at row i the state of the rows from i<<k up to (i+1)<<k. Level 0 is the rows themselves.
 	levels []*vector.Vector
 
-	distinct     []vector.Span
-	frameOf      []int32 // for each row, a position in distinct
-	groups, rows []int32 // pending additions
-	gathered     []vector.Vector
-	results      *vector.Vector
-	finished     vector.Vector
+	distinct []vector.Span
+	chains   []vector.Span // of distinct
+	added    []vector.Span // the rows that each chain in hand takes next
+	// frameOf has each row's position in distinct, and resultOf each of those's position in results.
+	frameOf, resultOf []int32
+	groups, rows      []int32 // pending additions
+	gathered          []vector.Vector
+	results           *vector.Vector
+	finished          vector.Vector
 }
 
 func newFramed(w *pipeline.Worker, a vector.Allocator, bound *function.Aggregate) *framed {
@@ -45,7 +54,7 @@ func newFramed(w *pipeline.Worker, a vector.Allocator, bound *function.Aggregate
 // compute makes out each row's result. Only the rows for which filter, if there is one, is true count.
 func (f *framed) compute(out *vector.Vector, w *function.WindowRows, filter *vector.Vector) error {
 	f.args, f.filter = w.Args, filter
-	total, longest := f.findDistinct(w.Frames)
+	total, longest := f.findChains(w.Frames)
 	height := 1
 	if total > directRows*w.Rows {
 		height = bits.Len32(longest)
@@ -56,33 +65,68 @@ func (f *framed) compute(out *vector.Vector, w *function.WindowRows, filter *vec
 		}
 	}
 	f.results.Reset(f.bound.Result, 0)
-	for frames := range slices.Chunk(f.distinct, f.worker.BatchRows) {
-		f.accumulator.Resize(0)
-		f.accumulator.Resize(len(frames))
-		if err := f.fold(frames, height); err != nil {
+	f.resultOf = vector.Grow(f.allocator, f.resultOf, len(f.distinct))
+	for chains := range slices.Chunk(f.chains, f.worker.BatchRows) {
+		if err := f.follow(chains, height); err != nil {
 			return err
 		}
-		f.finished.Reset(f.bound.Result, len(frames))
-		if err := f.accumulator.Finish(&f.finished, 0); err != nil {
-			return err
-		}
-		f.results.Append(&f.finished)
+	}
+	for row, frame := range f.frameOf {
+		f.frameOf[row] = f.resultOf[frame]
 	}
 	out.Gather(f.results, f.frameOf)
 	return nil
 }
 
-// findDistinct merges the equal frames of neighbouring rows, and returns the total and the greatest length of the rest.
-func (f *framed) findDistinct(frames []vector.Span) (total int, longest uint32) {
-	f.distinct, f.frameOf = vector.Grow(f.allocator, f.distinct, len(frames))[:0], vector.Grow(f.allocator, f.frameOf, len(frames))
+// findChains merges the equal frames of neighbouring rows and links the rest. It returns the total
+// and the greatest length of the chains' first frames.
+func (f *framed) findChains(frames []vector.Span) (total int, longest uint32) {
+	n := len(frames)
+	f.distinct, f.chains = vector.Grow(f.allocator, f.distinct, n)[:0], vector.Grow(f.allocator, f.chains, n)[:0]
+	f.frameOf = vector.Grow(f.allocator, f.frameOf, n)
 	for row, frame := range frames {
-		if row == 0 || frame != frames[row-1] {
+		switch last := len(f.chains) - 1; {
+		case row > 0 && frame == frames[row-1]:
+		case row > 0 && frame.Start == frames[row-1].Start && frame.Len > frames[row-1].Len && f.chains[last].Len < maxChain:
+			f.chains[last].Len++
 			f.distinct = append(f.distinct, frame)
+		default:
+			f.chains, f.distinct = append(f.chains, vector.Span{Start: uint32(len(f.distinct)), Len: 1}), append(f.distinct, frame)
 			total, longest = total+int(frame.Len), max(longest, frame.Len)
 		}
 		f.frameOf[row] = int32(len(f.distinct) - 1)
 	}
 	return total, longest
+}
+
+// follow computes the first frame of each chain, then the second of each that has one, and so on.
+func (f *framed) follow(chains []vector.Span, height int) error {
+	slices.SortFunc(chains, func(a, b vector.Span) int { return cmp.Or(cmp.Compare(b.Len, a.Len), cmp.Compare(a.Start, b.Start)) })
+	f.accumulator.Resize(0)
+	f.accumulator.Resize(len(chains))
+	for step := uint32(0); len(chains) > 0; step++ {
+		f.added = f.added[:0]
+		for i, chain := range chains {
+			at := chain.Start + step
+			frame := f.distinct[at]
+			if step > 0 {
+				frame = vector.Span{Start: f.distinct[at-1].End(), Len: frame.Len - f.distinct[at-1].Len}
+			}
+			f.added, f.resultOf[at] = append(f.added, frame), int32(f.results.Len()+i)
+		}
+		if err := f.fold(f.added, height); err != nil {
+			return err
+		}
+		f.finished.Reset(f.bound.Result, len(chains))
+		if err := f.accumulator.Finish(&f.finished, 0); err != nil {
+			return err
+		}
+		f.results.Append(&f.finished)
+		for height = 1; len(chains) > 0 && chains[len(chains)-1].Len == step+1; {
+			chains = chains[:len(chains)-1]
+		}
+	}
+	return nil
 }
 
 func (f *framed) buildLevel(k, nodes int) error {

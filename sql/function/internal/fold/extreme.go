@@ -3,6 +3,7 @@ package fold
 import (
 	"math"
 
+	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -25,8 +26,10 @@ func (e extreme) bind(c *function.Call) (*function.Aggregate, error) {
 			switch layout := vector.LayoutOf(t); {
 			case layout == vector.Int32Layout:
 				return selfMerging{&bestInteger[int32]{flip: int32(min(e, 0)), lowest: math.MinInt32, allocator: a}}
-			case layout == vector.Int64Layout && (t.Kind() != types.DecimalKind || t.Precision() <= 18):
+			case layout == vector.Int64Layout && (t.Kind() != types.DecimalKind || t.Precision() <= decimal.MaxDigits64):
 				return selfMerging{&bestInteger[int64]{flip: int64(min(e, 0)), lowest: math.MinInt64, allocator: a}}
+			case t.Kind() == types.DecimalKind:
+				return selfMerging{&bestDecimal{extreme: e, allocator: a}}
 			case layout == vector.Float64Layout:
 				return selfMerging{&bestDouble{extreme: e, allocator: a}}
 			default:
@@ -134,6 +137,31 @@ func (b *bestDouble) choose(groups []int32, v *vector.Vector) {
 }
 
 func (b *bestDouble) Export(out *vector.Vector, first int) { exportCandidates(out, b.best[first:]) }
+
+// bestDecimal serves decimals that may be wide.
+type bestDecimal struct {
+	extreme
+	allocator vector.Allocator
+	best      []candidate[decimal.Int128]
+	reader    function.Reader[decimal.Int128]
+}
+
+func (b *bestDecimal) Resize(groups int) { b.best = vector.Grow(b.allocator, b.best, groups) }
+
+func (b *bestDecimal) choose(groups []int32, v *vector.Vector) {
+	values, nulls := b.reader.Read(v), v.Nulls()
+	for i, g := range groups {
+		if c := &b.best[g]; (nulls == nil || !nulls[i]) && (!c.seen || values[i].Cmp(c.value) == int(b.extreme)) {
+			*c = candidate[decimal.Int128]{values[i], true}
+		}
+	}
+}
+
+func (b *bestDecimal) Export(out *vector.Vector, first int) {
+	out.Widen()
+	exportCandidates(out, b.best[first:])
+	out.Narrow()
+}
 
 // bestValue serves every other type.
 type bestValue struct {
