@@ -17,12 +17,16 @@ import (
 	"github.com/glintsql/glint/internal/settings"
 	"github.com/glintsql/glint/sql/function/builtin"
 	"github.com/glintsql/glint/storage"
+	"github.com/glintsql/glint/storage/files"
 )
 
 // Config says how to open an [Engine]. The zero value is ready for use.
 type Config struct {
 	// Catalog names the tables that queries can read, beside files and temporary views. Nil means none.
 	Catalog catalog.Catalog
+	// FileSystems serve the locations whose scheme is their key, such as "s3" for "s3://bucket/key", which
+	// they see as "bucket/key". Those that are [files.Writable] take writes. [files.FromFS] adapts an fs.FS.
+	FileSystems map[string]files.FileSystem
 	// Threads is how many threads all queries share. Zero means one for each CPU that Go may use.
 	Threads int
 	// MemoryLimit is how many bytes all queries share. Zero leaves it to the engine.
@@ -62,7 +66,8 @@ func open(config Config, variant session.Variant) (*Engine, error) {
 	if config.Catalog == nil {
 		config.Catalog = new(catalog.Memory)
 	}
-	functions, openTable := builtin.Registry(), storage.NewOpener(initial.Threads)
+	store := storage.New(initial.Threads, config.FileSystems)
+	functions, openTable := builtin.Registry(), store.Open
 	e := &Engine{core: &session.Engine{
 		Catalog: config.Catalog, Open: openTable, Functions: functions, Settings: initial, Variant: variant,
 		Logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),

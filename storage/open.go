@@ -9,89 +9,63 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
-	"github.com/glintsql/glint/storage/csv"
 	"github.com/glintsql/glint/storage/files"
-	"github.com/glintsql/glint/storage/parquet"
+	"github.com/glintsql/glint/storage/folder"
 	"github.com/glintsql/glint/storage/series"
 )
 
-// otherSparkFormats are told apart from misspellings, and refused by name.
-var otherSparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "jdbc", "json", "orc", "text", "xml"}
+// sparkFormats are told apart from misspellings: one that Glint lacks is refused by name.
+var sparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "jdbc", "json", "orc", "text", "xml"}
 
-// measuredTable is what every file format gives.
-type measuredTable interface {
-	catalog.Table
-	catalog.Measured
+// Storage is the file systems and formats of one engine. It is safe for concurrent use.
+type Storage struct {
+	// Files reads and writes any location, by its scheme. Join locations with [files.Join].
+	Files files.Schemes
+
+	formats map[string]folder.Format
 }
 
-// fileFormat opens listed files with a descriptor's options and schema.
-type fileFormat func(context.Context, []files.File, catalog.Descriptor) (measuredTable, error)
-
-type opener struct {
-	system  files.FileSystem
-	formats map[string]fileFormat
+// New returns the storage with the local disk and the given file systems, which are keyed by scheme.
+// Text files are surveyed on up to threads goroutines, or GOMAXPROCS if that is zero.
+func New(threads int, systems map[string]files.FileSystem) *Storage {
+	s := &Storage{Files: files.Schemes{}, formats: fileFormats(threads)}
+	for scheme, system := range systems {
+		s.Files[strings.ToLower(scheme)] = system
+	}
+	return s
 }
 
-// NewOpener returns the opener of one engine. Each table that it opens is [catalog.Portable], and has
-// the files that its paths name at that moment. Text files are surveyed on up to threads
-// goroutines, or GOMAXPROCS if that is zero.
-func NewOpener(threads int) catalog.Opener {
-	footers, csvFiles := new(parquet.FooterCache), &csv.Opener{Threads: threads}
-	return opener{system: files.Local{}, formats: map[string]fileFormat{
-		"csv": func(ctx context.Context, list []files.File, d catalog.Descriptor) (measuredTable, error) {
-			return csvFiles.Open(ctx, list, d)
-		},
-		"parquet": func(ctx context.Context, list []files.File, d catalog.Descriptor) (measuredTable, error) {
-			return parquet.Open(ctx, list, d.Options, d.Schema, footers)
-		},
-	}}.open
-}
-
-func (o opener) open(ctx context.Context, d catalog.Descriptor) (catalog.Table, error) {
-	name := strings.ToLower(d.Format)
-	format, known := o.formats[name]
-	switch {
-	case name == series.Format && len(d.Paths) == 0:
+// Open is a [catalog.Opener]. Each table that it opens is [catalog.Portable], and has the files that
+// its paths name at that moment. A table of files is [catalog.Writable] too.
+func (s *Storage) Open(ctx context.Context, d catalog.Descriptor) (catalog.Table, error) {
+	if strings.EqualFold(d.Format, series.Format) && len(d.Paths) == 0 {
 		return series.Open(ctx, d)
-	case slices.Contains(otherSparkFormats, name):
-		return nil, sqlerr.UnsupportedFeature.New("the format `%s` is not supported", name)
-	case !known:
-		return nil, sqlerr.DataSourceNotFound.New("no format named `%s`%s",
-			d.Format, sqlerr.Suggest(name, slices.Collect(maps.Keys(o.formats))))
 	}
-	list, err := o.list(ctx, d.Paths)
+	format, err := s.format(d.Format)
 	if err != nil {
 		return nil, err
 	}
-	table, err := format(ctx, list, d)
+	return folder.Open(ctx, s.Files, format, d)
+}
+
+// Target returns a folder to write a result to, with the descriptor's schema and layout, whatever it
+// holds now. It reads as empty. See [folder.Target].
+func (s *Storage) Target(ctx context.Context, d catalog.Descriptor) (catalog.Writable, error) {
+	format, err := s.format(d.Format)
 	if err != nil {
 		return nil, err
 	}
-	// The descriptor names the files one by one, so that whoever opens it next finds the same splits.
-	d.Paths = make([]string, len(list))
-	for i, f := range list {
-		d.Paths[i] = f.Path
+	return folder.Target(ctx, s.Files, format, d)
+}
+
+func (s *Storage) format(given string) (folder.Format, error) {
+	name := strings.ToLower(given)
+	format, known := s.formats[name]
+	switch {
+	case known:
+		return format, nil
+	case slices.Contains(sparkFormats, name):
+		return format, sqlerr.UnsupportedFeature.New("the format `%s` is not supported", name)
 	}
-	return &portableTable{table, d}, nil
+	return format, sqlerr.DataSourceNotFound.New("no format named `%s`%s", given, sqlerr.Suggest(name, slices.Collect(maps.Keys(s.formats))))
 }
-
-func (o opener) list(ctx context.Context, locations []string) ([]files.File, error) {
-	paths := make([]string, len(locations))
-	for i, location := range locations {
-		if scheme, _, remote := strings.Cut(location, "://"); remote && scheme != "file" {
-			return nil, sqlerr.UnsupportedFeature.New("%s:// paths are not supported; only local files are", scheme)
-		}
-		if paths[i] = location; strings.HasPrefix(location, "file:/") {
-			paths[i] = strings.TrimPrefix(strings.TrimPrefix(location, "file:"), "//")
-		}
-	}
-	return files.List(ctx, o.system, paths...)
-}
-
-type portableTable struct {
-	measuredTable
-	descriptor catalog.Descriptor
-}
-
-// Descriptor implements [catalog.Portable].
-func (t *portableTable) Descriptor() catalog.Descriptor { return t.descriptor }

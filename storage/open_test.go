@@ -30,7 +30,7 @@ func TestOpenRefusesByName(t *testing.T) {
 		{"parquet", notParquet, sqlerr.FailedReadFile},
 		{"parquet", "file://" + notParquet, sqlerr.FailedReadFile},
 	} {
-		_, err := storage.NewOpener(1)(t.Context(), catalog.Descriptor{Format: c.format, Paths: []string{c.path}})
+		_, err := storage.New(1, nil).Open(t.Context(), catalog.Descriptor{Format: c.format, Paths: []string{c.path}})
 		if sqlerr.ClassOf(err) != c.want {
 			t.Errorf("%s.`%s` gave %v, want %s", c.format, c.path, err, c.want)
 		}
@@ -38,7 +38,7 @@ func TestOpenRefusesByName(t *testing.T) {
 }
 
 func TestTablesReopenFromTheirDescriptors(t *testing.T) {
-	open := storage.NewOpener(1)
+	open := storage.New(1, nil).Open
 	for _, d := range []catalog.Descriptor{
 		{Format: "range", Options: map[string]string{"start": "0", "end": "9", "step": "2"}},
 		{Format: "parquet", Paths: []string{t.TempDir()}, Schema: types.Schema{{Name: "n", Type: types.Int}}},

@@ -1,0 +1,28 @@
+package storage
+
+import (
+	"context"
+
+	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/storage/csv"
+	"github.com/glintsql/glint/storage/files"
+	"github.com/glintsql/glint/storage/folder"
+	"github.com/glintsql/glint/storage/parquet"
+)
+
+// fileFormats returns the formats of plain folders by name, with the caches of one engine.
+func fileFormats(threads int) map[string]folder.Format {
+	footers, csvFiles := new(parquet.FooterCache), &csv.Opener{Threads: threads}
+	return map[string]folder.Format{
+		"csv": {
+			Open: func(ctx context.Context, list []files.File, d catalog.Descriptor) (catalog.Table, error) {
+				return csvFiles.Open(ctx, list, d)
+			},
+		},
+		"parquet": {
+			Open: func(ctx context.Context, list []files.File, d catalog.Descriptor) (catalog.Table, error) {
+				return parquet.Open(ctx, list, d.Options, d.Schema, footers)
+			},
+		},
+	}
+}
