@@ -80,6 +80,7 @@ func TestLargeInputs(t *testing.T) {
 		{"hash join", "SELECT count(*) FROM" + t300k + "a JOIN " + scattered + " b ON a.id div 2 * 99999989 = b.k div 3 * 99999989", "[600000]"},
 		{"full join on text", "SELECT count(*), count(a.id), count(k) FROM range(100000, 400000) a FULL JOIN " + scattered + " ON string(a.id) = string(k)", "[400000 300000 300000]"},
 		{"sort", "SELECT k FROM " + scattered + " ORDER BY k DESC LIMIT 2 OFFSET 123456", "[176543] [176542]"},
+		{"sort by text with a shared start", "SELECT s FROM (SELECT if(k = 5, 'z', 'https://a/' || lpad(k, 6, '0')) s FROM " + scattered + ") ORDER BY s DESC LIMIT 1 OFFSET 200000", `["https://a/100000"]`},
 		{"top-N keeps ties in order", "SELECT id FROM" + t300k + "ORDER BY id % 100000 DESC LIMIT 4", "[99999] [199999] [299999] [99998]"},
 		{"ordered aggregates", "SELECT first(id), last(id), collect_list(id)[777] FROM" + t300k + "GROUP BY id % 2 ORDER BY 1", "[0 299998 1554] [1 299999 1555]"},
 		{"sliding frames", "SELECT count(*) FROM (SELECT k, sum(k) OVER (ORDER BY k ROWS 999 PRECEDING) s FROM " + scattered + ") WHERE s = 1000 * k - 499500", "[299001]"},

@@ -82,6 +82,9 @@ func (q *query) openScan(n *physical.Node, op *physical.Scan) (_ pipeline.Source
 	for _, f := range op.JoinFilters {
 		s.Filters = append(s.Filters, q.stages[f.Stage].table.Filter(f.Key))
 	}
+	if op.Cutoff != nil {
+		s.Cutoff = &q.nodes[op.Cutoff.Node].cutoff
+	}
 	return s, s.Open(&q.Query)
 }
 
@@ -104,7 +107,7 @@ func (q *query) newOperator(w *pipeline.Worker, n *physical.Node, op physical.Op
 	case *physical.Window:
 		return window.New(w, q.account(n), op, input, n.Output)
 	case *physical.TopN:
-		return sorting.NewTopN(w, q.account(n), op, input, n.Output), nil
+		return sorting.NewTopN(w, q.account(n), op, &q.nodes[n.ID].cutoff, input, n.Output), nil
 	default:
 		return nil, sqlerr.Internal.New("%T is not a streaming operator", op)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/glintsql/glint/exec/internal/join"
 	"github.com/glintsql/glint/exec/internal/memory"
 	"github.com/glintsql/glint/exec/internal/pipeline"
+	"github.com/glintsql/glint/exec/internal/sorting"
 	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/plan/physical"
@@ -35,6 +36,7 @@ type query struct {
 type nodeState struct {
 	meter   pipeline.Meter
 	account *memory.Account
+	cutoff  sorting.Cutoff // of a top-N
 }
 
 type stageState struct {
@@ -128,6 +130,7 @@ func (q *query) schedule(id physical.StageID) {
 
 func (q *query) runStage(id physical.StageID) error {
 	root := q.plan.Stages[id].Root
+	root.Walk(func(n *physical.Node) { q.nodes[n.ID].cutoff = sorting.Cutoff{} }) // a loop's last round may have left one
 	pipelines, err := q.pipelines(root.Inputs[0])
 	if err != nil {
 		return err

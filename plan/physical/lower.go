@@ -111,8 +111,29 @@ func (p *planner) sort(n *plan.Sort, rows Range, needed need) *Node {
 	stored := needed.withIDs(ids).keep(input.Output)
 	if rows.End() <= maxTopN && len(keys) > 0 {
 		input = p.node(&TopN{keys, rows.End()}, stored, input)
+		pushCutoff(input.Inputs[0], Cutoff{input.ID, keys[0]})
 	}
 	return p.read(p.stage(&Sort{keys, rows}, input, stored), needed)
+}
+
+// pushCutoff hands c to the scan from which n streams c's column unchanged, if there is one.
+func pushCutoff(n *Node, c Cutoff) {
+	at := position(n.Output, c.Column)
+	switch op := n.Op.(type) {
+	case *Scan:
+		if at >= 0 {
+			op.Cutoff = &c
+		}
+	case *Probe:
+		if at >= 0 && !op.GivesBuiltRows() {
+			pushCutoff(n.Inputs[0], c)
+		}
+	case *Project:
+		if row := op.Rows[0]; at >= 0 && len(op.Rows) == 1 && row[at].Kind == plan.ColumnExpr && !slices.ContainsFunc(row, (*plan.Expr).IsVolatile) {
+			c.Column = row[at].ID
+			pushCutoff(n.Inputs[0], c)
+		}
+	}
 }
 
 func (p *planner) limit(n *plan.Limit, needed need) *Node {

@@ -26,6 +26,8 @@ type Scan struct {
 	Ordinals    []int
 	Condition   *plan.Expr // or nil
 	JoinFilters []JoinFilter
+	// Cutoff, if set, drops the rows that come too late for a [TopN] above.
+	Cutoff *Cutoff
 	// ByBucket makes one split of each bucket of a [catalog.Bucketed] table.
 	ByBucket bool
 }
@@ -35,6 +37,12 @@ type JoinFilter struct {
 	Column plan.ColumnID
 	Stage  StageID
 	Key    int
+}
+
+// Cutoff names a [TopN] by its node's ID, and its first key as a column of a scan.
+type Cutoff struct {
+	Node int
+	SortKey
 }
 
 // Values gives constant rows.

@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/exec/internal/join"
 	"github.com/glintsql/glint/exec/internal/pipeline"
+	"github.com/glintsql/glint/exec/internal/sorting"
 	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/plan"
@@ -22,7 +23,8 @@ type Source struct {
 	Op        *physical.Scan
 	Table     catalog.Table
 	Output    []plan.Column
-	Filters   []*join.Filter // one for each of Op.JoinFilters
+	Filters   []*join.Filter  // one for each of Op.JoinFilters
+	Cutoff    *sorting.Cutoff // set with Op.Cutoff
 	Allocator vector.Allocator
 
 	splits [][]catalog.Split // the table's splits that make each of ours

@@ -7,6 +7,7 @@ import (
 
 	"github.com/glintsql/glint/exec/internal/join"
 	"github.com/glintsql/glint/exec/internal/pipeline"
+	"github.com/glintsql/glint/exec/internal/sorting"
 	"github.com/glintsql/glint/plan/eval"
 	"github.com/glintsql/glint/sql/vector"
 )
@@ -16,7 +17,7 @@ const (
 	reviewEvery = 16
 	// loadNanos stands for the cost of loading a row's value, which is not measured: it comes in lumps, a page at a time.
 	loadNanos = 1.0
-	// A join filter that passes more than this share of the rows is set aside for idleReviews reviews.
+	// An optional test that passes more than this share of the rows is set aside for idleReviews reviews.
 	uselessShare = 0.9
 	idleReviews  = 8
 )
@@ -25,7 +26,7 @@ const (
 type test struct {
 	columns  []int // positions among the columns that are read
 	selector func(*vector.Batch) ([]int32, error)
-	optional bool // a join filter: the join drops the same rows later
+	optional bool // a join or a top-N drops the same rows later
 
 	in, out, nanos float64 // recent rows and time
 	idle           int
@@ -73,13 +74,21 @@ func (s *Source) newTests(w *pipeline.Worker) (*tests, error) {
 		}
 	}
 	for i, f := range s.Op.JoinFilters {
-		position, tester := compiler.Input[f.Column], &join.Tester{Filter: s.Filters[i]}
-		movable = append(movable, &test{columns: []int{position}, optional: true, selector: func(in *vector.Batch) ([]int32, error) {
-			return tester.Select(in.Columns[position]), nil
-		}})
+		tester := &join.Tester{Filter: s.Filters[i]}
+		movable = append(movable, optionalTest(compiler.Input[f.Column], tester.Select))
+	}
+	if c := s.Op.Cutoff; c != nil {
+		contenders := &sorting.Contenders{Cutoff: s.Cutoff, Order: c.Order}
+		movable = append(movable, optionalTest(compiler.Input[c.Column], contenders.Select))
 	}
 	all := slices.Concat(movable, fixed)
 	return &tests{all: all, movable: len(movable), active: slices.Clone(all)}, nil
+}
+
+func optionalTest(position int, selector func(*vector.Vector) []int32) *test {
+	return &test{columns: []int{position}, optional: true, selector: func(in *vector.Batch) ([]int32, error) {
+		return selector(in.Columns[position]), nil
+	}}
 }
 
 // next returns the tests for the next batch, in order.

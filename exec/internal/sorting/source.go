@@ -1,6 +1,7 @@
 package sorting
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"slices"
@@ -28,6 +29,7 @@ type Ranges struct {
 	columns   []*vector.Vector
 	keys      []Key
 	wanted    physical.Range
+	shared    []byte  // see leadingPrefixes
 	rows      []int32 // range by range
 	starts    []int   // of each range, and then the end
 }
@@ -51,9 +53,12 @@ func NewRanges(q *pipeline.Query, a vector.Allocator, op *physical.Sort, schema 
 	return r, nil
 }
 
-// leadingPrefixes sets the items' prefixes such that they never descend in the sorted order, NULLs included.
-func (k Key) leadingPrefixes(items []item) bool {
-	if !k.setPrefixes(items, 0) {
+// leadingPrefixes sets the items' prefixes such that they never descend in the sorted order, NULLs
+// included. For strings it looks past shared, a start that nearly all have.
+func (k Key) leadingPrefixes(items []item, shared []byte) bool {
+	if len(shared) > 0 {
+		k.prefixesPast(items, shared)
+	} else if !k.setPrefixes(items, 0) {
 		return false
 	}
 	var null uint64
@@ -70,6 +75,42 @@ func (k Key) leadingPrefixes(items []item) bool {
 	return true
 }
 
+func (k Key) prefixesPast(items []item, shared []byte) {
+	spans, heap := k.Values.Spans(), k.Values.Heap()
+	for i := range items {
+		switch value := k.Values.Bytes(int(items[i].row)); {
+		case bytes.HasPrefix(value, shared):
+			bytePrefixes(items[i:i+1], spans, heap, uint32(len(shared)))
+		case bytes.Compare(value, shared) < 0:
+			items[i].prefix = 0
+		default:
+			items[i].prefix = math.MaxUint64
+		}
+		if k.Descending {
+			items[i].prefix = ^items[i].prefix
+		}
+	}
+}
+
+// sharedStart returns the bytes with which all the items' strings start, as URLs and paths do.
+func (k Key) sharedStart(items []item) (shared []byte) {
+	for _, it := range items {
+		if k.Values.Layout() != vector.BytesLayout || k.Values.IsNull(int(it.row)) {
+			continue
+		}
+		value := k.Values.Bytes(int(it.row))
+		if shared == nil {
+			shared = value
+		}
+		n := 0
+		for n < min(len(shared), len(value)) && shared[n] == value[n] {
+			n++
+		}
+		shared = shared[:n]
+	}
+	return shared
+}
+
 // sampleBorders returns the ascending prefixes at which ranges start, but for the first.
 func (r *Ranges) sampleBorders() (borders []uint64) {
 	ranges := min(len(r.rows)/rangeRows, maxRanges)
@@ -80,7 +121,7 @@ func (r *Ranges) sampleBorders() (borders []uint64) {
 	for i := range samples {
 		samples[i].row = int32(vector.HashInt64(int64(i)) >> 32 % uint64(len(r.rows)))
 	}
-	if !r.keys[0].leadingPrefixes(samples) {
+	if r.shared = r.keys[0].sharedStart(samples); !r.keys[0].leadingPrefixes(samples, r.shared) {
 		return nil
 	}
 	sortByPrefix(samples, make([]item, len(samples)))
@@ -108,7 +149,7 @@ func (r *Ranges) divide(q *pipeline.Query, borders []uint64) error {
 			for i := range out {
 				items[i].row = int32(first + i)
 			}
-			r.keys[0].leadingPrefixes(items[:len(out)])
+			r.keys[0].leadingPrefixes(items[:len(out)], r.shared)
 			for i := range out {
 				out[i] = min(search(&tree, items[i].prefix), uint8(len(borders)))
 				next[b][out[i]]++

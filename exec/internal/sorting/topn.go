@@ -9,8 +9,7 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// topN passes on the first rows of each split, in sorted order. Once a worker has seen enough rows
-// it drops, on arrival, those whose first key comes after all of theirs.
+// topN passes on the first rows of each split, in sorted order. It drops rows past the cutoff on arrival.
 type topN struct {
 	worker    *pipeline.Worker
 	op        *physical.TopN
@@ -19,17 +18,17 @@ type topN struct {
 	first     int   // the first key's position in the input
 
 	held, spare []*vector.Vector
-	bound       *vector.Vector // the first key of the last row wanted so far, or nil
+	contenders  Contenders
 	sorter      Sorter
-	items       []item
 	rows        []int32
 	sliced      pipeline.Sliced
 }
 
 // NewTopN returns the operator for one worker.
-func NewTopN(w *pipeline.Worker, a vector.Allocator, op *physical.TopN, input, output []plan.Column) pipeline.Operator {
+func NewTopN(w *pipeline.Worker, a vector.Allocator, op *physical.TopN, cutoff *Cutoff, input, output []plan.Column) pipeline.Operator {
 	positions := eval.Positions(input)
 	t := &topN{worker: w, op: op, schema: output, first: positions[op.Keys[0].Column], sorter: Sorter{Allocator: a}}
+	t.contenders = Contenders{Cutoff: cutoff, Order: op.Keys[0].Order}
 	for _, c := range output {
 		t.positions = append(t.positions, positions[c.ID])
 		t.held, t.spare = append(t.held, vector.NewIn(a, c.Type, 0)), append(t.spare, vector.NewIn(a, c.Type, 0))
@@ -38,7 +37,7 @@ func NewTopN(w *pipeline.Worker, a vector.Allocator, op *physical.TopN, input, o
 }
 
 func (t *topN) Push(in *vector.Batch, _ pipeline.Emit) error {
-	rows := t.contenders(in.Columns[t.first].Flat())
+	rows := t.contenders.Select(in.Columns[t.first])
 	if len(rows) == 0 {
 		return nil
 	}
@@ -51,33 +50,6 @@ func (t *topN) Push(in *vector.Batch, _ pipeline.Emit) error {
 	return t.cut()
 }
 
-// contenders returns the rows whose first key does not come after the bound, going by its prefix.
-func (t *topN) contenders(key *vector.Vector) []int32 {
-	t.rows = scratch.Sequence(t.rows, 0, key.Len())
-	order, bound := t.op.Keys[0].Order, make([]item, 1)
-	if t.bound == nil || t.bound.Layout() != key.Layout() || !(Key{t.bound, order}).leadingPrefixes(bound) {
-		return t.rows
-	}
-	t.items = scratch.Resize(t.items, key.Len())
-	for i := range t.items {
-		t.items[i].row = int32(i)
-	}
-	Key{key, order}.leadingPrefixes(t.items)
-	rows := t.rows[:0]
-	for _, it := range t.items {
-		if it.prefix < bound[0].prefix || it.prefix == bound[0].prefix && t.beats(key, int(it.row)) {
-			rows = append(rows, it.row)
-		}
-	}
-	return rows
-}
-
-// beats reports whether a row may come before the bound's row. That one came earlier, so it wins a full tie.
-func (t *topN) beats(key *vector.Vector, row int) bool {
-	c := t.op.Keys[0].Compare(key, row, t.bound, 0)
-	return c < 0 || c == 0 && len(t.op.Keys) > 1
-}
-
 // cut sorts the held rows and keeps the wanted number.
 func (t *topN) cut() error {
 	keys := Keys(t.op.Keys, t.schema, t.held)
@@ -87,7 +59,7 @@ func (t *topN) cut() error {
 	}
 	rows := t.rows[:min(int64(len(t.rows)), t.op.Count)]
 	if int64(len(rows)) == t.op.Count && len(rows) > 0 {
-		t.bound = keys[0].Values.Row(int(rows[len(rows)-1]))
+		t.contenders.Cutoff.lower(keys[0].Values.Row(int(rows[len(rows)-1])), keys[0].Order)
 	}
 	for i, column := range t.held {
 		t.spare[i].Reset(column.Type(), 0)

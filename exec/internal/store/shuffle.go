@@ -7,8 +7,11 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// minShuffleSplit is the fewest rows that are worth a split; smaller partitions are read together.
-const minShuffleSplit = 2 << 10
+// A split is worth having from this many rows or bytes on. Smaller partitions are read together.
+const (
+	minSplitRows  = 2 << 10
+	minSplitBytes = 256 << 10
+)
 
 // Shuffle is a sink that divides rows among partitions by the hash of their keys. It stores each
 // batch once, grouped by partition, and so needs no buffer for each partition.
@@ -74,12 +77,12 @@ func (s Shuffle) Source(positions []int) pipeline.Source {
 
 // splitPartitions returns the first partition of each split, and then the number of partitions.
 func (s Shuffle) splitPartitions() []int {
-	firsts, rows := []int{0}, 0
+	firsts, rows, rowBytes := []int{0}, 0, s.size()/max(s.rows, 1)
 	for p := 0; p < keys.Partitions-1 && len(s.Keys) > 0; p++ {
 		for _, c := range s.chunks {
 			rows += int(c.bounds[p+1] - c.bounds[p])
 		}
-		if rows >= minShuffleSplit {
+		if rows >= minSplitRows || rows*rowBytes >= minSplitBytes {
 			firsts, rows = append(firsts, p+1), 0
 		}
 	}

@@ -42,6 +42,16 @@ func New(a vector.Allocator, columns []plan.Column, positions []int) *Store {
 // Rows returns the number of rows, once the writers are done.
 func (s *Store) Rows() int { return s.rows }
 
+// size returns the bytes that the rows take.
+func (s *Store) size() (bytes int) {
+	for _, c := range s.chunks {
+		for i := 0; c.from == 0 && i < len(c.segment); i++ {
+			bytes += c.segment[i].Size()
+		}
+	}
+	return bytes
+}
+
 // NewWriter implements [pipeline.Sink].
 func (s *Store) NewWriter(w *pipeline.Worker) pipeline.Operator {
 	writer := &writer{store: s, worker: w}

@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/glintsql/glint/sql/decimal"
@@ -170,11 +171,16 @@ type bestValue struct {
 }
 
 func (b *bestValue) choose(groups []int32, v *vector.Vector) {
-	for i, g := range groups {
-		if v.IsNull(i) {
-			continue
+	compare := func(i int, kept *vector.Vector, row int) int { return vector.Compare(v, i, kept, row) }
+	if v.Layout() == vector.BytesLayout {
+		spans, heap := v.Spans(), v.Heap()
+		compare = func(i int, kept *vector.Vector, row int) int {
+			return bytes.Compare(heap[spans[i].Start:spans[i].End()], kept.Bytes(row))
 		}
-		if kept, row := b.Get(g); row == 0 || vector.Compare(v, i, kept, row) == int(b.extreme) {
+	}
+	nulls := v.Nulls()
+	for i, g := range groups {
+		if kept, row := b.Get(g); (nulls == nil || !nulls[i]) && (row == 0 || compare(i, kept, row) == int(b.extreme)) {
 			b.Set(g, v, i)
 		}
 	}

@@ -177,8 +177,11 @@ func (q quantile) appendAt(out *vector.Vector, r *ranked, fraction float64) {
 		position = max(math.Ceil(float64(r.total)*fraction)-1, 0)
 	}
 	below, above := math.Floor(position), math.Ceil(position)
-	low, high := at(below), at(above)
-	out.AppendRow(r.values, low)
+	low := at(below)
+	if out.AppendRow(r.values, low); below == above {
+		return
+	}
+	high := at(above)
 	if vector.Compare(r.values, low, r.values, high) == 0 {
 		return
 	}
