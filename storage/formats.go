@@ -23,6 +23,7 @@ func fileFormats(threads int) map[string]folder.Format {
 			Open: func(ctx context.Context, list []files.File, d catalog.Descriptor) (catalog.Table, error) {
 				return parquet.Open(ctx, list, d.Options, d.Schema, footers)
 			},
+			Encoding: func(d catalog.Descriptor) (files.Encoding, error) { return parquet.NewEncoding(d.Schema, d.Options) },
 		},
 	}
 }

@@ -70,9 +70,9 @@ func set(r *rand.Rand, v *vector.Vector, i int, x int64) {
 		vector.Values[float64](v)[i] = float
 	case types.DecimalKind:
 		v.SetDecimal(i, decimal.Mul64(x, 1000))
-	case types.StringKind:
+	case types.StringKind, types.BinaryKind:
 		v.SetText(i, strings.Repeat("a\x00", int(uint64(x)%9))+strings.TrimLeft(fmt.Sprint(x), "0"))
-	case types.ArrayKind:
+	case types.ArrayKind, types.MapKind:
 		v.Spans()[i] = vector.Span{Start: r.Uint32N(uint32(v.Len())), Len: r.Uint32N(3)}
 	case types.StructKind:
 	default:

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/apache/thrift/lib/go/thrift"
 	format "github.com/xitongsys/parquet-go/parquet"
 	"golang.org/x/sys/cpu"
 
@@ -40,9 +38,16 @@ type footer struct {
 	stats   []leafStats // by leaf
 }
 
-func readFooter(ctx context.Context, f files.File) (*footer, error) {
+func checkProcessor() error {
 	if cpu.IsBigEndian || strconv.IntSize < 64 {
-		return nil, sqlerr.UnsupportedFeature.New("reading Parquet needs a little-endian, 64-bit processor")
+		return sqlerr.UnsupportedFeature.New("Parquet needs a little-endian, 64-bit processor")
+	}
+	return nil
+}
+
+func readFooter(ctx context.Context, f files.File) (*footer, error) {
+	if err := checkProcessor(); err != nil {
+		return nil, err
 	}
 	if err := checkCanceled(ctx, f.Path); err != nil {
 		return nil, err
@@ -120,24 +125,4 @@ func parseFooter(data []byte, dataEnd int64) (*footer, error) {
 		f.rows += group.NumRows
 	}
 	return f, nil
-}
-
-// thriftReader reads Thrift structures from memory. Thrift refuses a list that has more entries than
-// there are bytes left, and grows a string only as its bytes arrive.
-type thriftReader struct {
-	input    bytes.Buffer
-	protocol *thrift.TCompactProtocol
-}
-
-// read fills s from the start of data and returns how many bytes that took.
-func (r *thriftReader) read(s thrift.TStruct, data []byte) (size int, err error) {
-	if r.protocol == nil {
-		r.protocol = thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: &r.input}, &thrift.TConfiguration{MaxMessageSize: maxFooterSize})
-	}
-	r.input = *bytes.NewBuffer(data)
-	if err := s.Read(context.Background(), r.protocol); err != nil {
-		r.protocol = nil // it is stuck inside the structure
-		return 0, err
-	}
-	return len(data) - r.input.Len(), nil
 }

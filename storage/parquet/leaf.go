@@ -21,6 +21,8 @@ type leaf struct {
 	typ      types.Type
 	convert  conversion // from stored to typ
 	unsigned bool
+	// untyped says that the writer saw only NULLs.
+	untyped bool
 	// unordered says that the bounds in the statistics do not hold for the converted values.
 	unordered bool
 	// refusal says why the leaf cannot be read, if so. The file's other columns still can.
@@ -60,6 +62,8 @@ func (l *leaf) annotate(a *format.LogicalType) {
 	case is(format.Type_INT96):
 		l.typ, l.convert, l.unordered = types.Timestamp, fromInt96, true
 	case a == nil:
+	case a.UNKNOWN != nil:
+		l.untyped = true
 	case a.STRING != nil || a.ENUM != nil || a.JSON != nil:
 		l.mean(l.stored == types.Binary, types.String, nil)
 	case a.DATE != nil:

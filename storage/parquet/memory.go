@@ -51,6 +51,8 @@ func (b buffer[T]) extend(n int) []T {
 	return b.resize(old + n)[old:]
 }
 
+func (b buffer[T]) append(values []T) { copy(b.extend(len(values)), values) }
+
 func (b buffer[T]) values() []T {
 	var value T
 	raw := b.bytes.Raw()

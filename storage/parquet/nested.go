@@ -31,8 +31,8 @@ func newNestedColumn(n *node, t types.Type, memory *arena) (column, error) {
 func (c *nestedColumn) bind(n *node, t types.Type) (*part, error) {
 	p := &part{node: n, typ: t, out: c.memory.vector(t), starts: newBuffer[int32](c.memory), before: newBuffer[uint32](c.memory)}
 	switch {
-	case n == nil:
-		p.null = vector.Null(t)
+	case n == nil, n.leaf != nil && n.leaf.untyped:
+		p.node, p.null = nil, vector.Null(t)
 		return p, nil
 	case n.leaf != nil:
 		return p, c.guide(p, n, t)

@@ -63,9 +63,9 @@ func parseSchema(flat []*format.SchemaElement) (root *node, leaves int, err erro
 		return nil, 0, errSchema
 	}
 	root = structNode(top, slot{}, 0)
-	for i, e := range top.children {
+	for _, n := range root.children {
 		// A column that its writer saw only NULLs in has no type. It fits whatever other files have there.
-		if n := root.children[i]; n.leaf != nil && e.LogicalType != nil && e.LogicalType.UNKNOWN != nil {
+		if n.leaf != nil && n.leaf.untyped {
 			n.typ = types.Null
 		}
 	}
@@ -195,9 +195,9 @@ func findField(fields types.Schema, name string, guess int) int {
 	return fields.Index(name)
 }
 
-func (n *node) eachLeaf(visit func(*leaf)) {
+func (n *node) eachLeaf(visit func(*node)) {
 	if n.leaf != nil {
-		visit(n.leaf)
+		visit(n)
 	}
 	for _, child := range n.children {
 		child.eachLeaf(visit)

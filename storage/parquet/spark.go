@@ -8,20 +8,40 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/glintsql/glint/internal/sparkschema"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
+
+const (
+	sparkPrefix     = "org.apache.spark."
+	sparkSchemaKey  = "sql.parquet.row.metadata"
+	sparkVersionKey = "version"
+)
+
+// sparkNotes returns what Spark needs in a footer to read a file as it was written: the schema, for
+// intervals, and the version whose calendar it uses, without which Spark 3 refuses very old dates.
+func sparkNotes(schema types.Schema) ([]*format.KeyValue, error) {
+	spelled, err := json.Marshal(sparkschema.Spell(types.Struct(schema...)))
+	return []*format.KeyValue{
+		{Key: sparkPrefix + sparkVersionKey, Value: new("4.0.0")},
+		{Key: sparkPrefix + sparkSchemaKey, Value: new(string(spelled))},
+	}, err
+}
 
 // applySparkNotes heeds what Spark records in a footer about the meaning of the values that it wrote.
 func applySparkNotes(root *node, pairs []*format.KeyValue) {
 	notes := map[string]string{}
 	for _, pair := range pairs {
-		if key, ok := strings.CutPrefix(pair.Key, "org.apache.spark."); ok {
+		if key, ok := strings.CutPrefix(pair.Key, sparkPrefix); ok {
 			notes[key] = pair.GetValue()
 		}
 	}
-	markIntervals(root, notes["sql.parquet.row.metadata"])
-	version, bySpark := notes["version"]
+	var spelled sparkschema.Type
+	if schema := notes[sparkSchemaKey]; strings.Contains(schema, `"interval `) && json.Unmarshal([]byte(schema), &spelled) == nil {
+		markIntervals(root, &spelled)
+	}
+	version, bySpark := notes[sparkVersionKey]
 	if !bySpark {
 		return
 	}
@@ -29,8 +49,8 @@ func applySparkNotes(root *node, pairs []*format.KeyValue) {
 	number, _ := strconv.Atoi(major)
 	_, julianValues := notes["legacyDateTime"]
 	_, julianInt96 := notes["legacyINT96"]
-	root.eachLeaf(func(l *leaf) {
-		julian := julianValues
+	root.eachLeaf(func(n *node) {
+		l, julian := n.leaf, julianValues
 		if l.physical == format.Type_INT96 {
 			julian = julianInt96 || strings.HasPrefix(version, "3.0.")
 		}
@@ -40,28 +60,30 @@ func applySparkNotes(root *node, pairs []*format.KeyValue) {
 	})
 }
 
-// markIntervals finds the columns of integers that Spark's own schema, in JSON, says are intervals.
-func markIntervals(root *node, schema string) {
-	var parsed struct {
-		Fields []struct{ Type json.RawMessage }
-	}
-	if !strings.Contains(schema, `"interval `) || json.Unmarshal([]byte(schema), &parsed) != nil || len(parsed.Fields) != len(root.children) {
-		return
-	}
-	intervals := map[string]types.Type{}
-	for first := types.Year; first <= types.Second; first++ {
-		for last := first; last <= types.Second && (first <= types.Month) == (last <= types.Month); last++ {
-			intervals[strconv.Quote(types.Interval(first, last).String())] = types.Interval(first, last)
-		}
-	}
-	for i, n := range root.children {
-		if t, ok := intervals[string(parsed.Fields[i].Type)]; ok && n.leaf != nil {
+// markIntervals finds the integers under n that Spark's own schema says are intervals.
+func markIntervals(n *node, spelled *sparkschema.Type) {
+	switch kind := n.typ.Kind(); {
+	case spelled == nil:
+	case n.leaf != nil:
+		if t, err := spelled.SQL(); err == nil && t.IsInterval() {
 			if _, ok := widening(n.typ, t); ok {
 				n.typ, n.leaf.typ = t, t
 			}
 		}
+	case kind == types.ArrayKind:
+		markIntervals(n.children[0], spelled.Element)
+		n.typ = types.Array(n.children[0].typ)
+	case kind == types.MapKind:
+		entry := n.children[0]
+		markIntervals(entry.children[0], spelled.Key)
+		markIntervals(entry.children[1], spelled.Value)
+		*n = *mapNode(n.name, n.slot, n.defined, entry)
+	case len(spelled.Fields) == len(n.children):
+		for i, child := range n.children {
+			markIntervals(child, &spelled.Fields[i].Type)
+		}
+		n.typ = types.Struct(n.fields()...)
 	}
-	root.typ = types.Struct(root.fields()...)
 }
 
 // leaveJulianCalendar makes a leaf read as the dates and times that its writer showed. Before

@@ -156,8 +156,8 @@ func (f *footer) chunkStats(n *node, group *format.RowGroup) catalog.ColumnStats
 	}
 	least, greatest := f.storedBounds(l, stored)
 	stats.Min, stats.Max = l.decodeBound(least), l.decodeBound(greatest)
-	if l.typ.IsFloating() {
-		// NaN is greater than every number, and writers leave it out of the statistics. Older ones
+	if l.typ.IsFloating() && f.writer != createdBy {
+		// NaN is greater than every number, and other writers leave it out of the statistics. Older ones
 		// let it in, and then both bounds may be wrong.
 		if isNaN(stats.Min) || isNaN(stats.Max) {
 			stats.Min = nil

@@ -1,4 +1,4 @@
-// Package parquet reads Parquet files as a table.
+// Package parquet reads Parquet files as a table, and writes them.
 //
 // A scan does as little as the query allows. Row groups are left out by their statistics. Within
 // one, a page is read and decompressed only when a row of it is asked for, and only those rows are
@@ -42,11 +42,7 @@ type file struct {
 // widened where the files differ. With the option mergeSchema set to false it has those of the
 // first file. A column that a file lacks is NULL there.
 func Open(ctx context.Context, list []files.File, options map[string]string, schema types.Schema, footers *FooterCache) (*Table, error) {
-	checked, err := files.CheckOptions("parquet", options, "mergeSchema", "compression")
-	if err != nil {
-		return nil, err
-	}
-	merge, err := checked.Bool("mergeSchema", true)
+	settings, err := parseSettings(options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +51,7 @@ func Open(ctx context.Context, list []files.File, options map[string]string, sch
 		return nil, err
 	}
 	if schema == nil {
-		if t.schema, err = inferSchema(t.files, merge); err != nil {
+		if t.schema, err = inferSchema(t.files, settings.mergeSchema); err != nil {
 			return nil, err
 		}
 	}

@@ -1,5 +1,5 @@
-// Package encoding decodes the value encodings of Parquet pages. Its input is not trusted: whatever
-// the bytes are, a function stays within its buffers and reports what is wrong as an error.
+// Package encoding has the value encodings of Parquet pages. A decoder's input is not trusted: whatever
+// the bytes are, it stays within its buffers and reports what is wrong as an error.
 package encoding
 
 import (
