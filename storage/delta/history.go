@@ -48,7 +48,9 @@ func asTable(t *Table, err error) (catalog.Table, error) {
 }
 
 // History implements [catalog.Versioned].
-func (t *Table) History(ctx context.Context) iter.Seq2[catalog.Change, error] { return t.log.history(ctx) }
+func (t *Table) History(ctx context.Context) iter.Seq2[catalog.Change, error] {
+	return t.log.history(ctx)
+}
 
 func (l *Log) history(ctx context.Context) iter.Seq2[catalog.Change, error] {
 	return func(yield func(catalog.Change, error) bool) {

@@ -172,4 +172,3 @@ func encodeTimeBound(bound *vector.Vector, upper bool) string {
 	}
 	return strconv.Quote(at.Format(layout))
 }
-

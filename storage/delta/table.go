@@ -19,8 +19,8 @@ type Table struct {
 	log      *Log
 	snapshot *snapshot
 	historic bool // it was asked for by version or time
-	rows func() *partition.Table
-	sample func() catalog.Measured
+	rows     func() *partition.Table
+	sample   func() catalog.Measured
 }
 
 func (l *Log) newTable(s *snapshot, historic bool) *Table {

@@ -32,7 +32,9 @@ type newFile struct {
 	partitionKey string
 }
 
-func newEncoding(schema types.Schema) (files.Encoding, error) { return parquet.NewEncoding(schema, nil) }
+func newEncoding(schema types.Schema) (files.Encoding, error) {
+	return parquet.NewEncoding(schema, nil)
+}
 
 func newWrite(tx *transaction, mode catalog.WriteMode) (*write, error) {
 	d := tx.definition()

@@ -42,6 +42,7 @@ type Written struct {
 	// Path is relative to the sink's folder, with slashes.
 	Path       string
 	Size, Rows int64
+	Task       int
 	// Values has one flat row for each partition column, in the order of the layout.
 	Values []*vector.Vector
 	// Bucket is NoBucket if the layout has none.

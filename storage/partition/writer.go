@@ -146,7 +146,7 @@ func (w *writer) name(bucket int) string {
 }
 
 func (w *writer) start(ctx context.Context, values []*vector.Vector, bucket int) (err error) {
-	s, f := w.sink, &openFile{Written: Written{Values: values, Bucket: bucket}}
+	s, f := w.sink, &openFile{Written: Written{Task: w.task, Values: values, Bucket: bucket}}
 	f.Path = path.Join(w.codec.Directory(Columns(s.Schema, s.Layout.Partition), values), w.name(bucket))
 	staged := f.Path
 	if s.Stage != nil {
