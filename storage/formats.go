@@ -11,8 +11,8 @@ import (
 )
 
 // fileFormats returns the formats of plain folders by name, with the caches of one engine.
-func fileFormats(threads int) map[string]folder.Format {
-	footers, csvFiles := new(parquet.FooterCache), &csv.Opener{Threads: threads}
+func fileFormats(threads int, footers *parquet.FooterCache) map[string]folder.Format {
+	csvFiles := &csv.Opener{Threads: threads}
 	return map[string]folder.Format{
 		"csv": {
 			Open: func(ctx context.Context, list []files.File, d catalog.Descriptor) (catalog.Table, error) {

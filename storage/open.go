@@ -9,8 +9,10 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/storage/delta"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/folder"
+	"github.com/glintsql/glint/storage/parquet"
 	"github.com/glintsql/glint/storage/series"
 )
 
@@ -23,12 +25,14 @@ type Storage struct {
 	Files files.Schemes
 
 	formats map[string]folder.Format
+	delta   delta.Cache
 }
 
 // New returns the storage with the local disk and the given file systems, which are keyed by scheme.
 // Text files are surveyed on up to threads goroutines, or GOMAXPROCS if that is zero.
 func New(threads int, systems map[string]files.FileSystem) *Storage {
-	s := &Storage{Files: files.Schemes{}, formats: fileFormats(threads)}
+	footers := new(parquet.FooterCache)
+	s := &Storage{Files: files.Schemes{}, formats: fileFormats(threads, footers), delta: delta.Cache{Footers: footers}}
 	for scheme, system := range systems {
 		s.Files[strings.ToLower(scheme)] = system
 	}
@@ -41,12 +45,18 @@ func (s *Storage) Open(ctx context.Context, d catalog.Descriptor) (catalog.Table
 	if strings.EqualFold(d.Format, series.Format) && len(d.Paths) == 0 {
 		return series.Open(ctx, d)
 	}
+	if strings.EqualFold(d.Format, delta.Format) {
+		return s.delta.Open(ctx, s.Files, d)
+	}
 	format, err := s.format(d.Format)
 	if err != nil {
 		return nil, err
 	}
 	return folder.Open(ctx, s.Files, format, d)
 }
+
+// Delta returns the log of the Delta table at a location, which need not exist yet.
+func (s *Storage) Delta(location string) *delta.Log { return s.delta.Log(s.Files, location) }
 
 // Target returns a folder to write a result to, with the descriptor's schema and layout, whatever it
 // holds now. It reads as empty. See [folder.Target].

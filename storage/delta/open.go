@@ -22,7 +22,7 @@ const (
 )
 
 // Open opens the table that a descriptor describes.
-func (c *Cache) Open(ctx context.Context, system files.Writable, d catalog.Descriptor) (*Table, error) {
+func (c *Cache) Open(ctx context.Context, system files.Writable, d catalog.Descriptor) (catalog.Table, error) {
 	options, err := files.CheckOptions(Format, d.Options, VersionOption, TimestampOption, tableIDOption)
 	if err != nil {
 		return nil, err
