@@ -70,6 +70,10 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      - path: sql/sqlerr/ # classes are named after Spark's, and the package's name already says "error"
+        linters: [errname]
 
 formatters:
   enable:

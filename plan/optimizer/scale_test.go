@@ -57,6 +57,7 @@ func TestLinearCost(t *testing.T) {
 }
 
 func allocated(t *testing.T, query string) uint64 {
+	t.Helper()
 	c, n := plantest.Analyze(t, query)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

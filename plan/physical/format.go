@@ -140,13 +140,13 @@ func (op *TopN) describe(n *Node) string { return fmt.Sprint("TopN ", op.Count, 
 
 func (*Result) describe(n *Node) string { return "Result" + list("", n.Output) }
 
-func (op *Collect) describe(*Node) string { return "Collect" + op.Range.String() }
+func (op *Collect) describe(*Node) string { return "Collect" + op.String() }
 
 func (op *Shuffle) describe(n *Node) string {
 	return "Shuffle" + list("by", inputColumns(n, op.Keys...))
 }
 
-func (op *Sort) describe(n *Node) string { return "Sort" + orderBy(n, op.Keys) + op.Range.String() }
+func (op *Sort) describe(n *Node) string { return "Sort" + orderBy(n, op.Keys) + op.String() }
 
 func (op *Index) describe(n *Node) string {
 	return "Index" + list("by", inputColumns(n, op.Keys...)) + when(slices.Contains(op.NullSafe, true), " null-safe")

@@ -22,11 +22,11 @@ type Filter struct {
 	bloom  bloom    // otherwise
 }
 
-func bitmapFilter(key *vector.Vector, f field, bitmap []uint64) *Filter {
-	return &Filter{key: key, ranged: true, field: f, bitmap: bitmap}
-}
-
-func newFilter(a vector.Allocator, key *vector.Vector) *Filter {
+func (t *Table) newFilter(a vector.Allocator, position int) *Filter {
+	key := t.keys[position]
+	if dense, ok := t.index.(*denseIndex); ok && len(t.keys) == 1 {
+		return &Filter{key: key, ranged: true, field: t.packer.fields[0], bitmap: dense.bitmap}
+	}
 	f := &Filter{key: key}
 	if f.field, f.ranged = rangeOf(key); f.ranged && denseEnough(f.span, key.Len()) {
 		var widened []int64

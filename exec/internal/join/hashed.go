@@ -36,10 +36,9 @@ func newHashIndex(q *pipeline.Query, a vector.Allocator, values []int64, skip []
 	h := &hashIndex{}
 	var starts [keys.Partitions + 1]int
 	var rows []int32 // by partition
-	if err := q.Workers(1, func(*pipeline.Worker) error {
+	if err := q.Alone(func() {
 		h.bloom = newBloom(a, len(values))
 		rows = h.partition(a, values, skip, &starts)
-		return nil
 	}); err != nil {
 		return nil, err
 	}

@@ -67,56 +67,48 @@ func Build(q *pipeline.Query, a vector.Allocator, op *physical.Index, schema []p
 	for _, id := range op.Keys {
 		t.keys = append(t.keys, columns[positions[id]])
 	}
-	return t, t.buildIndex(q, a, op)
-}
-
-func (t *Table) buildIndex(q *pipeline.Query, a vector.Allocator, op *physical.Index) error {
-	if err := q.Workers(1, func(*pipeline.Worker) error {
-		t.unmatchable = slices.Clone(unmatchable(new([]bool), t.keys, t.nullSafe))
-		t.hasNullKey = slices.Contains(t.unmatchable, true)
-		if t.packer = newPacker(t.keys, t.nullSafe); t.packer != nil {
-			t.nullSafe = make([]bool, len(t.keys)) // there is no NULL here for one to match
+	if err := q.Alone(t.measureKeys); err != nil {
+		return nil, err
+	}
+	if err := t.buildIndex(q, a, op.KeysOnly); err != nil {
+		return nil, err
+	}
+	return t, q.Each(len(t.keys), t.rows, func(_ *pipeline.Worker, key int) error {
+		if op.Filtering[key] {
+			t.filters[key] = t.newFilter(a, key)
 		}
 		return nil
-	}); err != nil {
-		return err
+	})
+}
+
+func (t *Table) measureKeys() {
+	t.unmatchable = slices.Clone(unmatchable(new([]bool), t.keys, t.nullSafe))
+	t.hasNullKey = slices.Contains(t.unmatchable, true)
+	if t.packer = newPacker(t.keys, t.nullSafe); t.packer != nil {
+		t.nullSafe = make([]bool, len(t.keys)) // there is no NULL here for one to match
 	}
+}
+
+func (t *Table) buildIndex(q *pipeline.Query, a vector.Allocator, keysOnly bool) error {
 	values := vector.Alloc[int64](a, t.rows)
 	defer vector.Free(a, values)
 	const stretch = 32 << 10
-	if err := q.Each((t.rows+stretch-1)/stretch, t.rows, func(w *pipeline.Worker, i int) error {
+	err := q.Each((t.rows+stretch-1)/stretch, t.rows, func(w *pipeline.Worker, i int) error {
 		var sliced pipeline.Sliced
 		coder, at := coder{table: t}, i*stretch
 		return sliced.Emit(w, t.keys, at, min(at+stretch, t.rows), func(b *vector.Batch) error {
 			at += copy(values[at:], coder.code(b.Columns))
 			return nil
 		})
-	}); err != nil {
-		return err
-	}
-	if t.packer != nil && denseEnough(t.packer.span, t.rows) {
-		return t.withFilters(q, a, op, func() { t.index = newDenseIndex(a, values, t.unmatchable, t.packer, op.KeysOnly) })
-	}
-	hashed, err := newHashIndex(q, a, values, t.unmatchable)
-	if err != nil {
-		return err
-	}
-	return t.withFilters(q, a, op, func() { t.index = hashed })
-}
-
-// withFilters runs finish, which completes the index, and makes the filters that scans wait for.
-func (t *Table) withFilters(q *pipeline.Query, a vector.Allocator, op *physical.Index, finish func()) error {
-	return q.Workers(1, func(*pipeline.Worker) error {
-		finish()
-		for key, wanted := range op.Filtering {
-			if dense, ok := t.index.(*denseIndex); wanted && ok && len(t.keys) == 1 {
-				t.filters[key] = bitmapFilter(t.keys[0], t.packer.fields[0], dense.bitmap)
-			} else if wanted {
-				t.filters[key] = newFilter(a, t.keys[key])
-			}
-		}
-		return nil
 	})
+	switch {
+	case err != nil:
+	case t.packer != nil && denseEnough(t.packer.span, t.rows):
+		err = q.Alone(func() { t.index = newDenseIndex(a, values, t.unmatchable, t.packer, keysOnly) })
+	default:
+		t.index, err = newHashIndex(q, a, values, t.unmatchable)
+	}
+	return err
 }
 
 // Filter returns the filter of a key that the plan marked as filtering.

@@ -137,6 +137,14 @@ func (q *Query) Workers(n int, work func(w *Worker) error) error {
 	return context.Cause(q.Context)
 }
 
+// Alone runs a step that is not parallel, with a token.
+func (q *Query) Alone(step func()) error {
+	return q.Workers(1, func(*Worker) error {
+		step()
+		return nil
+	})
+}
+
 // minParallelRows is the size of job below which waking another goroutine costs more than it saves.
 const minParallelRows = 8 << 10
 

@@ -39,7 +39,7 @@ func (e *edge) at(row int) int {
 	case e.Kind == plan.Unbounded:
 		return first + e.past*int(partition.Len)
 	case !e.byValue:
-		offset := max(min(e.Bound.Rows, math.MaxInt32), math.MinInt32)
+		offset := max(min(e.Rows, math.MaxInt32), math.MinInt32)
 		return int(max(min(int64(row+e.past)+offset, int64(end)), int64(first)))
 	case e.Kind == plan.CurrentRow:
 		peers := e.layout.Peers[row]
