@@ -66,8 +66,18 @@ type Descriptor struct {
 	// Layout arranges a folder's files, by positions in Schema. Without partition columns in it, they are
 	// those that the folder's directories name.
 	Layout Layout
-	// Folder says that the only path is the folder of a table, which is no glob and need not exist yet.
+	// Folder says that the only path is the folder of a table, which need not exist yet.
 	Folder bool
+	// Files pins the files that Paths named when the table was opened, so that whoever opens it next
+	// finds the same splits. It is empty in a descriptor that has not come from [Portable].
+	Files FileList
+}
+
+// FileList is the files of a table at one time.
+type FileList struct {
+	Paths []string
+	// Depth is the number of partition directories above each file.
+	Depth int
 }
 
 // Opener opens the table that a descriptor describes.

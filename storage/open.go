@@ -60,12 +60,12 @@ func (s *Storage) Delta(location string) *delta.Log { return s.delta.Log(s.Files
 
 // Target returns a folder to write a result to, with the descriptor's schema and layout, whatever it
 // holds now. It reads as empty. See [folder.Target].
-func (s *Storage) Target(ctx context.Context, d catalog.Descriptor) (catalog.Writable, error) {
+func (s *Storage) Target(_ context.Context, d catalog.Descriptor) (catalog.Writable, error) {
 	format, err := s.format(d.Format)
 	if err != nil {
 		return nil, err
 	}
-	return folder.Target(ctx, s.Files, format, d)
+	return folder.Target(s.Files, format, d)
 }
 
 func (s *Storage) format(given string) (folder.Format, error) {

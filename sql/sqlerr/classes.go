@@ -12,6 +12,8 @@ const (
 	EngineClosed Class = "ENGINE_CLOSED"
 	// External wraps the error of a catalog, table, scanner or writer that the host program supplied.
 	External Class = "EXTERNAL_ERROR"
+	// ConcurrentWrite refuses a write to a folder that would undo another writer's work. It may be run again.
+	ConcurrentWrite Class = "CONCURRENT_WRITE"
 	// SchemaChanged refuses to run a query again after its tables have changed its columns.
 	SchemaChanged Class = "SCHEMA_CHANGED"
 )
@@ -41,7 +43,6 @@ const (
 	ColumnAlreadyExists                             Class = "COLUMN_ALREADY_EXISTS"
 	CommitStateUnknown                              Class = "COMMIT_STATE_UNKNOWN"
 	ComparatorReturnsNull                           Class = "COMPARATOR_RETURNS_NULL"
-	ConflictingDirectoryStructures                  Class = "CONFLICTING_DIRECTORY_STRUCTURES"
 	ConflictingPartitionColumnNames                 Class = "CONFLICTING_PARTITION_COLUMN_NAMES"
 	ConversionInvalidInput                          Class = "CONVERSION_INVALID_INPUT"
 	CreateViewColumnArityMismatch                   Class = "CREATE_VIEW_COLUMN_ARITY_MISMATCH"
@@ -193,6 +194,8 @@ const (
 	UnsupportedFeature                              Class = "UNSUPPORTED_FEATURE"
 	UnsupportedGenerator                            Class = "UNSUPPORTED_GENERATOR"
 	UnsupportedGroupingExpression                   Class = "UNSUPPORTED_GROUPING_EXPRESSION"
+	UnsupportedInsert                               Class = "UNSUPPORTED_INSERT"
+	UnsupportedOverwrite                            Class = "UNSUPPORTED_OVERWRITE"
 	UnsupportedSubqueryExpressionCategory           Class = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY"
 	UnsupportedTypedLiteral                         Class = "UNSUPPORTED_TYPED_LITERAL"
 	UserDefinedFunctions                            Class = "USER_DEFINED_FUNCTIONS"

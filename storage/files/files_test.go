@@ -34,7 +34,7 @@ func TestList(t *testing.T) {
 		"report [final].csv": "report [final].csv",
 		"hive/year=2020":     "hive/year=2020/a.csv",
 		"marked":             "",
-		"hive":               "UNSUPPORTED_FEATURE",
+		"hive":               "hive/year=2020/a.csv",
 		"missing":            "PATH_NOT_FOUND",
 		"t/*.json":           "PATH_NOT_FOUND",
 		"t/[a":               "PATH_NOT_FOUND",

@@ -76,7 +76,7 @@ func glob(ctx context.Context, system FileSystem, pattern string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	element := strings.ReplaceAll(filepath.Base(pattern), "[!", "[^")
+	element := filepath.Base(pattern)
 	var matches []string
 	for _, folder := range folders {
 		entries, err := system.ReadDir(ctx, folder)
@@ -84,11 +84,11 @@ func glob(ctx context.Context, system FileSystem, pattern string) ([]string, err
 			return nil, err
 		}
 		for _, entry := range entries {
-			ok, err := path.Match(element, entry.Name())
+			ok, err := matchName(element, entry.Name())
 			if err != nil {
 				return nil, sqlerr.PathNotFound.New("%s is neither a file nor a well-formed glob", pattern)
 			}
-			if ok && (entry.Name() == element || !hidden(entry.Name())) {
+			if ok && (entry.Name() == element || !Hidden(entry.Name())) {
 				matches = append(matches, Join(folder, entry.Name()))
 			}
 		}
@@ -96,9 +96,35 @@ func glob(ctx context.Context, system FileSystem, pattern string) ([]string, err
 	return matches, nil
 }
 
+func matchName(pattern, name string) (bool, error) {
+	return path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
+}
+
+// NameFilter returns the test of whether a file's name matches a glob.
+func NameFilter(pattern string) (func(name string) bool, error) {
+	alternatives, err := expandBraces(pattern)
+	if err != nil {
+		return nil, err
+	}
+	for _, alternative := range alternatives {
+		if _, err := matchName(alternative, ""); err != nil {
+			return nil, sqlerr.InvalidOptions.New("%s is not a well-formed glob", pattern)
+		}
+	}
+	return func(name string) bool {
+		return slices.ContainsFunc(alternatives, func(alternative string) bool {
+			ok, _ := matchName(alternative, name)
+			return ok
+		})
+	}, nil
+}
+
+// Absent reports whether an error only says that nothing is at a path.
+func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
 // unlessAbsent drops the errors that only say that a glob does not match at path.
 func unlessAbsent(path string, err error) error {
-	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if err == nil || Absent(err) {
 		return nil
 	}
 	return ReadError(path, err)

@@ -11,6 +11,11 @@ import (
 // Options are a format's options, keyed by the spelling that was given to [CheckOptions] as known.
 type Options map[string]string
 
+// FolderOptions returns the options that every format has, and that are taken out before it sees its own.
+func FolderOptions() []string {
+	return []string{"basePath", "maxRecordsPerFile", "pathGlobFilter", "recursiveFileLookup"}
+}
+
 // CheckOptions matches the given options to those that a format knows, ignoring case.
 // An unknown option is an error that suggests a known one.
 func CheckOptions(format string, given map[string]string, known ...string) (Options, error) {
@@ -18,7 +23,7 @@ func CheckOptions(format string, given map[string]string, known ...string) (Opti
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) })
 		if i < 0 {
-			return nil, sqlerr.InvalidOptions.New("%s has no option `%s`%s", format, name, sqlerr.Suggest(name, known))
+			return nil, sqlerr.InvalidOptions.New("%s has no option `%s`%s", format, name, sqlerr.Suggest(name, slices.Concat(known, FolderOptions())))
 		}
 		if _, twice := options[known[i]]; twice {
 			return nil, sqlerr.InvalidOptions.New("option `%s` is given twice", known[i])
