@@ -64,6 +64,12 @@ func (s *Session) command(ctx context.Context, st *statement, command ast.Statem
 	case *ast.ClearCache:
 		st.uncacheIf(func([]string) bool { return true })
 		return nil, nil
+	case *ast.Rewrite:
+		return st.rewrite(ctx, c)
+	case *ast.Vacuum:
+		return st.vacuum(ctx, c)
+	case *ast.DescribeHistory:
+		return st.describeHistory(ctx, c)
 	case *ast.Explain:
 		return st.explain(ctx, c)
 	default:

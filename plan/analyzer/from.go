@@ -83,6 +83,9 @@ func alias(as *ast.Aliased, input *relation) *relation {
 
 // table resolves a name to a CTE, a temporary view, a table of the catalog or files, in that order.
 func (a *analyzer) table(t *ast.Table, outer *scope) *relation {
+	if t.AsOf != nil {
+		return a.pastTable(t, outer)
+	}
 	parts := t.Name
 	if t.NameExpr != nil {
 		parts = a.nameFrom(t.NameExpr)

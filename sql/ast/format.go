@@ -94,6 +94,9 @@ func (f *formatter) relation(r Relation) {
 	case *Table:
 		f.line("Table ", dotted(r.Name), choose(len(r.Options) > 0, fmt.Sprint(" ", r.Options), ""))
 		f.between("IDENTIFIER(", r.NameExpr, ")")
+		if r.AsOf != nil {
+			f.between(choose(r.AsOf.ByTime, " at time ", " at version "), r.AsOf.Value, "")
+		}
 		f.node()
 	case *TableFunction:
 		f.clause("TableFunction", r.Call)

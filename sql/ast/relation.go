@@ -96,6 +96,7 @@ type Table struct {
 	// NameExpr, if set, stands for Name: the table is IDENTIFIER(NameExpr).
 	NameExpr Expr
 	Options  []Option // from "t WITH (key = value)"
+	AsOf     *AsOf    // or nil
 }
 
 // TableFunction is a call in FROM, such as range(10) or explode(a).

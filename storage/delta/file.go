@@ -53,6 +53,11 @@ func (d *definition) newDataFile(add *addFile, location string) (*dataFile, erro
 	return f, nil
 }
 
+// lacksBucket reports whether the table has buckets, and the file's writer did not heed them.
+func (f *dataFile) lacksBucket() bool {
+	return f.definition.layout.Buckets > 0 && f.bucket == partition.NoBucket
+}
+
 // bucketScheme changes with all that decides a row's bucket.
 func (d *definition) bucketScheme() string {
 	scheme := strconv.Itoa(d.layout.Buckets)

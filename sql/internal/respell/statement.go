@@ -30,6 +30,9 @@ func init() {
 		"EXPLAIN CODEGEN", "EXPLAIN COST", "EXPLAIN LOGICAL")
 
 	add((*Reader).explain, "EXPLAIN")
+	add((*Reader).rewrite, "DELETE", "UPDATE", "OPTIMIZE")
+	add((*Reader).vacuum, "VACUUM")
+	add((*Reader).describeHistory, "DESCRIBE HISTORY")
 	add((*Reader).describeFunction, "DESCRIBE FUNCTION")
 	add((*Reader).describe, "DESCRIBE")
 	add((*Reader).createView, "CREATE TEMPORARY VIEW")

@@ -73,7 +73,7 @@ func (r *Reader) namedTable() ast.Relation {
 	case r.sees("(") && t.Name != nil:
 		return &ast.TableFunction{Call: r.tableCall(t.Pos, t.Name)}
 	case r.sees("FOR") && timeTravelWords[r.peek(1).Key], timeTravelWords[r.key()] && r.peek(1).Key == "AS":
-		r.refuse("time travel with AS OF")
+		t.AsOf = r.asOf()
 	case r.sees("WITH", "("):
 		r.take()
 		t.Options = r.options()
