@@ -50,6 +50,15 @@ type Reader interface {
 	Close() error
 }
 
+// Annotated is a table that can say where each row comes from, in a hidden column named [MetadataColumn].
+// The position of that column is the one after the schema's last.
+type Annotated interface {
+	MetadataType() types.Type
+}
+
+// MetadataColumn is the name of an [Annotated] table's hidden column.
+const MetadataColumn = "_metadata"
+
 // Portable is a table that another process can open from its descriptor.
 type Portable interface {
 	Descriptor() Descriptor

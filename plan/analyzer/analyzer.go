@@ -57,6 +57,8 @@ type analyzer struct {
 	// openViews and openFunctions name the definitions that are being expanded.
 	openViews, openFunctions []string
 	macros                   map[*function.Macro]ast.Expr
+	// wantsMetadata says that the SELECT whose FROM is being analyzed names the hidden column of files.
+	wantsMetadata bool
 }
 
 func newAnalyzer(ctx context.Context, config Config) *analyzer {

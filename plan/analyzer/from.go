@@ -173,7 +173,9 @@ func (a *analyzer) scan(table catalog.Table, name ...string) *relation {
 	for i := range n.Columns {
 		n.Ordinals = append(n.Ordinals, i)
 	}
-	return relationOf(n, name...)
+	r := relationOf(n, name...)
+	a.addMetadata(r, n, name)
+	return r
 }
 
 func (a *analyzer) sample(s *ast.Sample, outer *scope) *relation {

@@ -131,7 +131,7 @@ func (a *analyzer) starMembers(star *ast.Star, s *scope) []member {
 		var merged, members []member
 		for _, at := range level.input.attrs {
 			switch m := (member{at.Name, at.Ref(), at.qualifier}); {
-			case !at.hasQualifier(star.Qualifier):
+			case !at.hasQualifier(star.Qualifier) || at.isMetadata:
 			case !at.hidden:
 				members = append(members, m)
 			case len(star.Qualifier) > 0:

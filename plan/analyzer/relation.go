@@ -16,6 +16,8 @@ type attribute struct {
 	qualifier []string
 	// hidden is set for the keys that USING has merged, which only a qualified name reaches.
 	hidden bool
+	// isMetadata is set for the hidden column of files, which its name reaches but no * does.
+	isMetadata bool
 }
 
 func (at attribute) hasQualifier(parts []string) bool {
@@ -59,7 +61,7 @@ func (n *namespace) find(parts []string) (found []attribute, fields []string) {
 		for _, i := range n.named(parts[split]) {
 			at := n.attrs[i]
 			seen := slices.ContainsFunc(found, func(other attribute) bool { return other.ID == at.ID })
-			if !seen && at.hasQualifier(parts[:split]) && (split > 0 || !at.hidden) {
+			if !seen && at.hasQualifier(parts[:split]) && (split > 0 || !at.hidden || at.isMetadata) {
 				found = append(found, at)
 			}
 		}
@@ -122,7 +124,14 @@ func (r *relation) renamed(name string, columnNames []string, pos sqlerr.Pos) *r
 	for i, columnName := range columnNames {
 		columns[i].Name = columnName
 	}
-	return newRelation(r.node, attributes(columns, name))
+	attrs := attributes(columns, name)
+	for _, at := range r.attrs {
+		if at.isMetadata {
+			at.qualifier = []string{name}
+			attrs = append(attrs, at)
+		}
+	}
+	return newRelation(r.node, attrs)
 }
 
 // exact returns a node whose output is just r's visible columns, in order.

@@ -13,7 +13,7 @@ import (
 // than the SELECT gives.
 func (a *analyzer) selectBlock(sel *ast.Select, q *ast.Query, outer *scope) *relation {
 	hinted, hintsWhole := hintedNames(sel.Hints)
-	input := a.source(sel.From, &scope{outer: outer, hinted: hinted})
+	input := a.from(sel, q, &scope{outer: outer, hinted: hinted})
 	s := &scope{outer: outer, input: input}
 	if sel.Where != nil {
 		a.windowInput(s, sel.Where)

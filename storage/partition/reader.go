@@ -14,13 +14,14 @@ type reader struct {
 	columns []column
 	options catalog.ReadOptions // of the format's reader
 
-	file *File
-	part *part
-	data catalog.Reader
-	rows int
+	file     *File
+	metadata *vector.Vector // of file; nil until it is asked for
+	part     *part
+	data     catalog.Reader
+	rows     int
 }
 
-// column is where one of a reader's columns comes from.
+// column is where one of a reader's columns comes from. The hidden one comes from neither place.
 type column struct {
 	data, partition int // positions among the format reader's columns or the file's values, or -1
 	constant        vector.Vector
@@ -32,7 +33,7 @@ func (t *Table) NewReader(options catalog.ReadOptions) catalog.Reader {
 	r.options.Columns = make([]int, 0, len(options.Columns))
 	for i, position := range options.Columns {
 		c := &r.columns[i]
-		if c.data, c.partition = -1, slices.Index(t.source.Layout.Partition, position); c.partition < 0 {
+		if c.data, c.partition = -1, slices.Index(t.source.Layout.Partition, position); t.dataColumn(position) >= 0 {
 			c.data = len(r.options.Columns)
 			r.options.Columns = append(r.options.Columns, t.dataColumn(position))
 		}
@@ -45,7 +46,7 @@ func (r *reader) Open(ctx context.Context, split catalog.Split) error {
 	if err != nil {
 		return err
 	}
-	if r.file = file; part != r.part {
+	if r.file, r.metadata = file, nil; part != r.part {
 		if err := r.Close(); err != nil {
 			return err
 		}
@@ -67,7 +68,14 @@ func (r *reader) Column(i int, rows []int32) (*vector.Vector, error) {
 	if rows != nil {
 		n = len(rows)
 	}
-	c.constant.Repeat(r.file.Values[c.partition], 0, n)
+	if c.partition >= 0 {
+		c.constant.Repeat(r.file.Values[c.partition], 0, n)
+		return &c.constant, nil
+	}
+	if r.metadata == nil {
+		r.metadata = metadataOf(r.file.File)
+	}
+	c.constant.Repeat(r.metadata, 0, n)
 	return &c.constant, nil
 }
 

@@ -30,6 +30,10 @@ func (t *Table) estimateRows(f File) int64 {
 
 // ColumnStats implements [catalog.Measured].
 func (t *Table) ColumnStats(column int) catalog.ColumnStats {
+	unknown := catalog.ColumnStats{Nulls: catalog.Unknown, Distinct: catalog.Unknown}
+	if column == len(t.source.Schema) {
+		return unknown
+	}
 	if i := slices.Index(t.source.Layout.Partition, column); i >= 0 {
 		return t.partitionStats(i)
 	}
@@ -39,7 +43,7 @@ func (t *Table) ColumnStats(column int) catalog.ColumnStats {
 	total := catalog.ColumnStats{Distinct: catalog.Unknown}
 	for _, f := range t.source.Files {
 		if f.Stats == nil {
-			return catalog.ColumnStats{Nulls: catalog.Unknown, Distinct: catalog.Unknown}
+			return unknown
 		}
 		stats := f.Stats(column)
 		total.Nulls = addCounts(total.Nulls, stats.Nulls)

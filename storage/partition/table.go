@@ -69,7 +69,8 @@ func dataColumns(schema types.Schema, layout catalog.Layout) (positions []int) {
 }
 
 // Table is the rows of a list of files, each with its partition's values. It opens a file only when a
-// scan may need its rows. It is a [catalog.Table], and is [catalog.Measured] and [catalog.Bucketed].
+// scan may need its rows. It is a [catalog.Table], and is [catalog.Measured], [catalog.Bucketed]
+// and [catalog.Annotated].
 type Table struct {
 	source Source
 	byPath map[string]int
@@ -126,7 +127,7 @@ func (t *Table) mayHold(f File, p catalog.Predicate) bool {
 	if rows == catalog.Unknown {
 		rows = math.MaxInt64
 	}
-	return f.Stats == nil || p.MayHold(f.Stats(p.Column), rows)
+	return f.Stats == nil || p.Column == len(t.source.Schema) || p.MayHold(f.Stats(p.Column), rows)
 }
 
 // Holds reports whether a predicate holds for a partition's value.
@@ -168,8 +169,11 @@ func (t *Table) Splits(ctx context.Context, predicates []catalog.Predicate) ([]c
 	return splits, nil
 }
 
-// dataColumn returns the position of a column in the files' tables, or -1 for a partition column.
+// dataColumn returns the position of a column in the files' tables, or -1 if they do not hold it.
 func (t *Table) dataColumn(column int) int {
+	if column == len(t.source.Schema) {
+		return -1
+	}
 	position := column
 	for _, p := range t.source.Layout.Partition {
 		if p == column {
