@@ -57,8 +57,11 @@ func (w *write) looksLikeData(name string) bool {
 
 // list returns the files that the table has now. On its way it removes the leftovers of old crashes.
 func (w *write) list(ctx context.Context) ([]files.Found, error) {
+	// A folder that is missing must not be taken for a glob.
 	if _, err := w.System.Stat(ctx, w.Folder); files.Absent(err) {
 		return nil, nil
+	} else if err != nil {
+		return nil, files.ReadError(w.Folder, err)
 	}
 	var leftovers []string
 	lister := w.table.lister()

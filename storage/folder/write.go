@@ -92,14 +92,14 @@ func (t *Table) writableFolder(ctx context.Context) (string, error) {
 	switch info, err := t.system.Stat(ctx, folder); {
 	case err == nil && !info.IsDir():
 		return refuse("it is a file, and a write needs a folder")
-	case files.Absent(err) && (isGlob(folder) || len(t.d.Files.Paths) > 0):
+	case files.Absent(err) && (strings.ContainsAny(folder, "*?{") || len(t.d.Files.Paths) > 0):
 		return refuse("it is a glob or is gone, and a write needs a folder")
 	case err != nil && !files.Absent(err):
 		return "", files.WriteError(folder, err)
 	}
-	for _, home := range homes(folder) {
+	for _, home := range append(homes(folder), files.Dir(folder)) {
 		if _, err := t.system.Stat(ctx, files.Join(home, "_delta_log")); err == nil {
-			return refuse("its files are those of a Delta table")
+			return refuse("it is part of a Delta table")
 		} else if !files.Absent(err) {
 			return "", files.WriteError(folder, err)
 		}
