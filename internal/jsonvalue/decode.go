@@ -15,9 +15,11 @@ type Decoder struct {
 	root    reader
 	times   *timeformat.Options
 	scratch []byte
-	// misfit is the type that the first unfit value of the text should have had, and misfitEnd where its first token ends.
-	misfit    types.Type
-	misfitEnd int
+	// misfit is the type that the first unfit value of the text should have had, and misfitAt where it starts.
+	misfit   types.Type
+	misfitAt int
+	// See [ColumnDecoder].
+	verbatim, emptyIsNull bool
 }
 
 // reader sets row i of v from the value that starts at the current token, and reports whether it did.
@@ -69,18 +71,18 @@ func (d *Decoder) Err() error {
 	if d.scanner.Failed() || d.misfit == (types.Type{}) {
 		return d.scanner.Err()
 	}
-	return fmt.Errorf("the value at byte %d cannot be read as %s", d.misfitEnd, d.misfit)
+	return fmt.Errorf("the value at byte %d cannot be read as %s", d.misfitAt+1, d.misfit)
 }
 
 func (d *Decoder) noteMisfit(t types.Type) {
 	if d.misfit == (types.Type{}) {
-		d.misfit, d.misfitEnd = t, d.scanner.at
+		d.misfit, d.misfitAt = t, d.scanner.start
 	}
 }
 
 // read is like calling r, but also takes null, and always moves to the value's last token.
 func (d *Decoder) read(r reader, v *vector.Vector, i int) bool {
-	isNull := d.scanner.token == Null
+	isNull := d.scanner.token == Null || d.emptyIsNull && d.scanner.isEmptyString() && v.Type() != types.String
 	if !isNull && !r(v, i) {
 		d.noteMisfit(v.Type())
 		d.scanner.Skip()
@@ -108,12 +110,11 @@ func (d *Decoder) newReader(t types.Type) (reader, error) {
 }
 
 func (d *Decoder) structReader(fields types.Schema) (_ reader, err error) {
-	readers, byName := make([]reader, len(fields)), map[string]int{}
+	readers, names := make([]reader, len(fields)), newNameSet(fields.Names()...)
 	for k, field := range fields {
 		if readers[k], err = d.newReader(field.Type); err != nil {
 			return nil, err
 		}
-		byName[field.Name] = k
 	}
 	s := &d.scanner
 	return func(v *vector.Vector, i int) bool {
@@ -123,9 +124,8 @@ func (d *Decoder) structReader(fields types.Schema) (_ reader, err error) {
 		for _, field := range v.Fields() {
 			field.SetNull(i)
 		}
-		for s.More() {
-			k, known := byName[s.Text()]
-			if s.Next(); known {
+		for n := s.nextField(names, noName); n != noName; n = s.nextField(names, n) {
+			if k := n - firstName; uint(k) < uint(len(readers)) {
 				d.read(readers[k], v.Fields()[k], i)
 			} else {
 				s.Skip()
@@ -161,6 +161,8 @@ func (d *Decoder) listReader(opening Token, element reader) reader {
 		return true
 	}
 }
+
+func (s *Scanner) isEmptyString() bool { return s.token == String && s.text == "" }
 
 // grow adds a row and returns it.
 func grow(v *vector.Vector) int {

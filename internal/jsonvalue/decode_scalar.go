@@ -41,6 +41,11 @@ func (d *Decoder) readString(v *vector.Vector, i int) bool {
 		v.SetText(i, d.scanner.Text())
 		return true
 	}
+	if s, start := &d.scanner, d.scanner.start; d.verbatim {
+		s.Skip()
+		v.SetText(i, s.input[start:s.at])
+		return true
+	}
 	d.scratch = d.scanner.AppendJSON(d.scratch[:0])
 	v.SetBytes(i, d.scratch)
 	return true
@@ -68,6 +73,10 @@ func (d *Decoder) readBool(v *vector.Vector, i int) bool {
 func (d *Decoder) readInteger(v *vector.Vector, i int) bool {
 	if d.scanner.token != Integer {
 		return false
+	}
+	if len(d.scanner.text) <= shortInteger && v.Layout() == vector.Int64Layout {
+		vector.Values[int64](v)[i] = parseShort(d.scanner.text)
+		return true
 	}
 	x, err := strconv.ParseInt(d.scanner.text, 10, 8*v.Layout().Width())
 	if err == nil {

@@ -23,7 +23,8 @@ type Encoder struct {
 	style   Style
 	times   *timeformat.Options
 	root    writer
-	depth   int // of objects
+	record  recordWriter // of the outermost struct
+	depth   int          // of objects
 	scratch []byte
 }
 
@@ -39,6 +40,13 @@ func NewEncoder(t types.Type, style Style, times *timeformat.Options) (e *Encode
 
 // Append appends row i of a flat vector.
 func (e *Encoder) Append(buf []byte, v *vector.Vector, i int) []byte { return write(e.root, buf, v, i) }
+
+// AppendRecord appends row i of the flat fields of the struct type that e is for.
+func (e *Encoder) AppendRecord(buf []byte, fields []*vector.Vector, i int) []byte {
+	return e.record(buf, fields, i)
+}
+
+type recordWriter = func(buf []byte, fields []*vector.Vector, i int) []byte
 
 func write(w writer, buf []byte, v *vector.Vector, i int) []byte {
 	if v.IsNull(i) {
@@ -104,15 +112,17 @@ func (e *Encoder) structWriter(fields types.Schema) (_ writer, err error) {
 		}
 		names[k] = e.colon(e.quote(nil, field.Name))
 	}
-	return func(buf []byte, v *vector.Vector, i int) []byte {
+	record := func(buf []byte, fields []*vector.Vector, i int) []byte {
 		buf = e.openObject(buf)
-		for k, field := range v.Fields() {
+		for k, field := range fields {
 			if !e.style.OmitNullFields || !field.IsNull(i) {
 				buf = write(writers[k], append(e.member(buf), names[k]...), field, i)
 			}
 		}
 		return e.closeObject(buf)
-	}, nil
+	}
+	e.record = record
+	return func(buf []byte, v *vector.Vector, i int) []byte { return record(buf, v.Fields(), i) }, nil
 }
 
 func (e *Encoder) arrayWriter(t types.Type) (writer, error) {

@@ -1,7 +1,8 @@
 package jsonvalue
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,6 +23,7 @@ type Inference struct {
 
 	scanner Scanner
 	root    shape
+	names   int
 }
 
 // shape is what has been seen in one place.
@@ -29,7 +31,8 @@ type shape struct {
 	kind    types.Kind // InvalidKind until there is a value
 	scalar  types.Type
 	element *shape
-	fields  map[string]*shape
+	names   *nameSet
+	fields  []*shape // by the numbers of their names, from firstName on
 }
 
 // Add takes in the first value in text, or says how that is malformed.
@@ -37,38 +40,82 @@ func (in *Inference) Add(text string) error {
 	in.scanner.Syntax = in.Syntax
 	in.scanner.Reset(text)
 	in.scanner.Next()
-	in.add(&in.root)
-	return in.scanner.Err()
+	in.Observe(&in.scanner)
+	return cmp.Or(in.scanner.Err(), in.Err())
 }
 
-func (in *Inference) add(sh *shape) {
-	s := &in.scanner
+// Observe takes in the value that starts at the current token of s, and moves to its last token.
+func (in *Inference) Observe(s *Scanner) { in.add(s, &in.root) }
+
+// Err says whether there have been too many names for a type.
+func (in *Inference) Err() error {
+	if in.names > MaxNames {
+		return fmt.Errorf("the objects have more than %d different names", MaxNames)
+	}
+	return nil
+}
+
+func (in *Inference) add(s *Scanner, sh *shape) {
 	switch {
-	case s.token == End, s.token == Null, s.token == String && s.text == "":
+	case s.token == End, s.token == Null, s.isEmptyString():
+	case sh.kind == types.StringKind, in.names > MaxNames:
+		s.Skip()
 	case s.token == ArrayStart && sh.become(types.ArrayKind):
 		for s.More() {
-			in.add(sh.element)
+			in.add(s, sh.element)
 		}
 	case s.token == ObjectStart && sh.become(types.StructKind):
-		for s.More() {
-			field := sh.fields[s.Text()]
-			if field == nil {
-				field = &shape{}
-				sh.fields[strings.Clone(s.Text())] = field
-			}
-			s.Next()
-			in.add(field)
+		for n := s.nextField(sh.names, noName); n != noName; n = s.nextField(sh.names, n) {
+			in.add(s, in.field(sh, n))
 		}
+	case s.token == Integer && sh.kind == types.BigIntKind && len(s.text) <= shortInteger:
+	case s.token >= Integer && s.token <= Float && sh.kind == types.DoubleKind:
 	default:
-		sh.widen(in.scalarType())
+		sh.widen(in.scalarType(s))
 		s.Skip()
 	}
 }
 
+// field returns the shape of the field whose name has a number.
+func (in *Inference) field(sh *shape, n int) *shape {
+	if n == otherName {
+		return &shape{}
+	}
+	if n-firstName == len(sh.fields) {
+		sh.fields, in.names = append(sh.fields, &shape{}), in.names+1
+	}
+	return sh.fields[n-firstName]
+}
+
+// Merge takes in all that another inference has seen.
+func (in *Inference) Merge(other *Inference) {
+	in.merge(&in.root, &other.root)
+	in.names = max(in.names, other.names)
+}
+
+func (in *Inference) merge(sh, other *shape) {
+	switch {
+	case other.kind == types.InvalidKind:
+	case other.kind == types.ArrayKind && sh.become(types.ArrayKind):
+		in.merge(sh.element, other.element)
+	case other.kind == types.StructKind && sh.become(types.StructKind):
+		for k, field := range other.fields {
+			in.merge(in.field(sh, sh.names.number(other.name(k))), field)
+		}
+	default:
+		sh.widen(cmp.Or(other.scalar, types.String))
+	}
+}
+
+// Names returns how many different names have been seen.
+func (in *Inference) Names() int { return in.names }
+
+func (sh *shape) name(field int) string { return sh.names.entries[firstName+field].name }
+
 // become reports whether the shape is, or can now be, of a nested kind.
 func (sh *shape) become(kind types.Kind) bool {
 	if sh.kind == types.InvalidKind {
-		*sh = shape{kind: kind, element: &shape{}, fields: map[string]*shape{}}
+		*sh = shape{kind: kind, element: &shape{}, names: newNameSet()}
 	}
 	return sh.kind == kind
 }
@@ -87,8 +134,8 @@ func (sh *shape) widen(t types.Type) {
 	*sh = shape{kind: t.Kind(), scalar: t}
 }
 
-func (in *Inference) scalarType() types.Type {
-	switch s := &in.scanner; {
+func (in *Inference) scalarType(s *Scanner) types.Type {
+	switch {
 	case s.token == String:
 		return in.stringType(s.Text())
 	case in.PrimitivesAsString, s.token < String:
@@ -139,11 +186,12 @@ func (in *Inference) typeOf(sh *shape) (types.Type, bool) {
 		return types.Array(element), ok
 	case types.StructKind:
 		var fields types.Schema
-		for _, name := range slices.Sorted(maps.Keys(sh.fields)) {
-			if t, ok := in.typeOf(sh.fields[name]); ok {
-				fields = append(fields, types.Field{Name: name, Type: t})
+		for k, field := range sh.fields {
+			if t, ok := in.typeOf(field); ok {
+				fields = append(fields, types.Field{Name: sh.name(k), Type: t})
 			}
 		}
+		slices.SortFunc(fields, func(a, b types.Field) int { return strings.Compare(a.Name, b.Name) })
 		return types.Struct(fields...), len(fields) > 0
 	default:
 		return sh.scalar, true

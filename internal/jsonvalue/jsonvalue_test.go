@@ -65,7 +65,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	typ := types.Struct(types.Field{Name: "n", Type: types.TinyInt})
 	decoder, _ := NewDecoder(typ, Syntax{}, &timeformat.Options{})
 	for text, want := range map[string]string{
-		`{"n": 200}`:                            "the value at byte 9 cannot be read as tinyint",
+		`{"n": 200}`:                            "the value at byte 7 cannot be read as tinyint",
 		`{"n" 1}`:                               "a colon is missing at byte 6",
 		`{"x": ` + strings.Repeat("[", 1000000): "values nest more than 1000 deep at byte 1006",
 	} {

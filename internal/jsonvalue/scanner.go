@@ -47,18 +47,20 @@ type Scanner struct {
 	Syntax
 	input string
 	at    int
+	start int    // of the last value
 	open  []byte // the closing bracket of each open array and object
 	token Token
 	// text is the current token as it is written, without its quotes.
-	text    string
-	escaped bool
-	plain   []byte
-	fault   string
+	text     string
+	escaped  bool
+	plain    []byte
+	fault    string
+	cutShort bool // the fault may be that the text ends
 }
 
 // Reset starts on a new text.
 func (s *Scanner) Reset(text string) {
-	*s = Scanner{Syntax: s.Syntax, input: text, open: s.open[:0], plain: s.plain}
+	s.input, s.at, s.open, s.token, s.text, s.escaped, s.fault = text, 0, s.open[:0], End, "", false, ""
 }
 
 // Token returns the current token.
@@ -77,7 +79,7 @@ func (s *Scanner) Err() error {
 
 func (s *Scanner) fail(fault string) Token {
 	if !s.Failed() {
-		s.fault = fault
+		s.fault, s.cutShort = fault, fault == unclosedString || s.at == len(s.input) || s.Comments && s.input[s.at] == '/'
 	}
 	s.open, s.input = s.open[:0], s.input[:s.at]
 	return End
@@ -95,8 +97,17 @@ func (s *Scanner) More() bool { return s.Next() >= Name }
 // Skip moves from the first token of a value to its last.
 func (s *Scanner) Skip() {
 	if s.token == ObjectStart || s.token == ArrayStart {
-		s.Leave()
+		s.skipNested()
 	}
+}
+
+func (s *Scanner) skipNested() {
+	end := skipNested(s.input, s.start, MaxDepth-len(s.open)+1)
+	if end == unusual {
+		s.Leave()
+		return
+	}
+	s.at, s.open, s.token = end, s.open[:len(s.open)-1], s.token-ObjectStart+ObjectEnd
 }
 
 // Leave moves to the end of the innermost open array or object.
@@ -184,9 +195,14 @@ func (s *Scanner) name(b byte) Token {
 }
 
 func (s *Scanner) value(b byte) Token {
-	switch {
+	switch s.start = s.at; {
 	case s.isQuote(b):
 		return s.quoted(String)
+	case b-'0' <= 9 || b == '-':
+		if end, kind := skipNumber(s.input, s.at); end != unusual && end < len(s.input) && !inWord[s.input[end]] {
+			s.text, s.at, s.escaped = s.input[s.at:end], end, false
+			return kind
+		}
 	case b == '{' || b == '[':
 		if len(s.open) == MaxDepth {
 			return s.fail(fmt.Sprintf("values nest more than %d deep", MaxDepth))
@@ -255,10 +271,7 @@ func (s *Scanner) number() Token {
 }
 
 func cutDigits(s string) (rest string, found bool) {
-	n := 0
-	for n < len(s) && s[n]-'0' <= 9 {
-		n++
-	}
+	n := skipDigits(s, 0)
 	return s[n:], n > 0
 }
 

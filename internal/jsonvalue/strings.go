@@ -17,31 +17,41 @@ const (
 	shortEscapes = `"\bfnrt/`
 )
 
+const unclosedString = "a string is not closed"
+
 // quoted reads the string whose opening quote comes next.
 func (s *Scanner) quoted(token Token) Token {
 	input, quote := s.input, s.input[s.at]
 	s.escaped = false
-	for at := s.at + 1; at < len(input); at++ {
-		for len(input)-at > 8 {
-			plain := plainBytes(input[at:], quote)
-			if at += plain; plain < 8 {
-				break
-			}
-		}
-		switch b := input[at]; {
-		case b == quote:
+	for at := s.at; ; {
+		switch at = skipPlain(input, at+1, quote); {
+		case at == len(input):
+			return s.fail(unclosedString)
+		case input[at] == quote:
 			s.text, s.at = input[s.at+1:at], at+1
 			return token
-		case b == '\\':
+		case input[at] == '\\':
 			if at++; !s.isEscape(input[at:]) {
 				return s.fail("a string has a malformed escape")
 			}
 			s.escaped = true
-		case b < ' ' && !s.ControlChars:
+		case !s.ControlChars:
 			return s.fail("a string has an unescaped control character")
 		}
 	}
-	return s.fail("a string is not closed")
+}
+
+// skipPlain returns the position of the next quote, backslash or control character, or else the end.
+func skipPlain(text string, at int, quote byte) int {
+	for ; len(text)-at >= 8; at += 8 {
+		if plain := plainBytes(text[at:], quote); plain < 8 {
+			return at + plain
+		}
+	}
+	for at < len(text) && text[at] >= ' ' && text[at] != quote && text[at] != '\\' {
+		at++
+	}
+	return at
 }
 
 // plainBytes counts how many of the first eight bytes come before any quote, backslash or control character.
@@ -54,10 +64,11 @@ func plainBytes(s string, quote byte) int {
 }
 
 func (s *Scanner) isEscape(rest string) bool {
-	if strings.HasPrefix(rest, "u") {
-		return codeUnit(rest[1:]) >= 0
-	}
-	return rest != "" && (s.AnyEscape || s.isQuote(rest[0]) || strings.IndexByte(shortEscapes, rest[0]) >= 0)
+	return isStandardEscape(rest) || rest != "" && rest[0] != 'u' && (s.AnyEscape || s.isQuote(rest[0]))
+}
+
+func isStandardEscape(rest string) bool {
+	return rest != "" && (strings.IndexByte(shortEscapes, rest[0]) >= 0 || rest[0] == 'u' && codeUnit(rest[1:]) >= 0)
 }
 
 // codeUnit reads four hexadecimal digits, or returns -1.
@@ -111,6 +122,9 @@ func appendEscaped(buf []byte, s string) (_ []byte, rest string) {
 // appendQuoted appends s as a JSON string in which the characters past limit are escaped.
 func appendQuoted(buf []byte, s string, limit rune) []byte {
 	buf = append(buf, '"')
+	if skipPlain(s, 0, '"') == len(s) && limit == utf8.MaxRune && utf8.ValidString(s) {
+		return append(append(buf, s...), '"')
+	}
 	done := 0
 	for at, r := range s {
 		if r >= ' ' && r != '"' && r != '\\' && r <= limit && r != utf8.RuneError {

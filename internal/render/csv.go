@@ -1,9 +1,7 @@
 package render
 
 import (
-	"bytes"
-	"slices"
-
+	"github.com/glintsql/glint/internal/csvfield"
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -26,7 +24,7 @@ func NewCSV(c *plan.Context, schema types.Schema) (Encoder, error) {
 		if i > 0 {
 			e.header = append(e.header, ',')
 		}
-		e.header = appendField(e.header, []byte(f.Name))
+		e.header = rfc4180.Append(e.header, f.Name)
 		e.free = append(e.free, !f.Type.IsNumeric() && !f.Type.IsDatetime())
 	}
 	e.header = append(e.header, '\n')
@@ -47,7 +45,7 @@ func (e *csvEncoder) Batch(out []byte, batch *vector.Batch) ([]byte, error) {
 			switch {
 			case text.IsNull(row):
 			case e.free[i]:
-				out = appendField(out, text.Bytes(row))
+				out = rfc4180.Append(out, text.Text(row))
 			default:
 				out = append(out, text.Bytes(row)...)
 			}
@@ -62,18 +60,4 @@ func (e *csvEncoder) End(out []byte) []byte {
 	return out
 }
 
-var needsQuotes = [256]bool{',': true, '"': true, '\r': true, '\n': true}
-
-func appendField(out, text []byte) []byte {
-	if len(text) > 0 && !slices.ContainsFunc(text, func(b byte) bool { return needsQuotes[b] }) {
-		return append(out, text...)
-	}
-	out = append(out, '"')
-	for {
-		quote := bytes.IndexByte(text, '"')
-		if quote < 0 {
-			return append(append(out, text...), '"')
-		}
-		out, text = append(append(out, text[:quote+1]...), '"'), text[quote+1:]
-	}
-}
+var rfc4180 = csvfield.NewQuoting(",", `"`, `"`)

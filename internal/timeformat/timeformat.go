@@ -15,6 +15,8 @@ type Options struct {
 	Location                      *time.Location
 	Now                           time.Time // the day of a timestamp that states only a time
 	Date, Timestamp, TimestampNTZ string
+	// Exact adds microseconds, and the seconds of an offset, where ISO 8601 text would otherwise lose them.
+	Exact bool
 }
 
 // Reader reads the text of one type, on one goroutine. It gives the value as the type's layout holds it.
@@ -93,6 +95,8 @@ func (o *Options) Writer(t types.Type) (Writer, error) {
 		return func(buf []byte, v *vector.Vector, i int) []byte { return datetime.AppendInterval(buf, v.Int64(i), t) }, nil
 	case t == types.Date && given == "":
 		return func(buf []byte, v *vector.Vector, i int) []byte { return datetime.AppendDate(buf, int32(v.Int64(i))) }, nil
+	case o.Exact && given == "":
+		return o.exactWriter(t)
 	}
 	formatter, err := datetime.NewFormatter(cmp.Or(given, standard))
 	zone, unit := datetime.NewZone(nil), int64(1)

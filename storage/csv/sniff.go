@@ -3,6 +3,7 @@ package csv
 import (
 	"context"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +45,11 @@ func sniff(ctx context.Context, src *textfile.Source, o *options, declared []str
 	if len(s.rows) > 0 && strings.Contains(strings.Join(s.rows[0].cells, ""), "\x00") {
 		return nil, textfile.NewFault(s.rows[0].start, "it holds NUL bytes; if the file is text, name its character set, such as UTF-16LE, in the option `encoding`")
 	}
-	return s.layout(o, declared)
+	l, err := s.layout(o, declared)
+	if err == nil && strings.HasPrefix(filepath.Base(src.Path), "part-") {
+		l.skipsEmptyRows = false // Glint or Spark wrote the file, so these are rows of NULLs and not a spreadsheet's padding
+	}
+	return l, err
 }
 
 func detectSeparator(ctx context.Context, src *textfile.Source, o *options) (*sample, error) {

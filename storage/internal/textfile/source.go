@@ -189,10 +189,13 @@ func CheckUTF8(text string, offset int64) error {
 }
 
 // Excerpt quotes the start of a text for a message.
-func Excerpt(text string) string {
+func Excerpt(text string) string { return fmt.Sprintf("%q", Shorten(text)) }
+
+// Shorten returns the start of a text for a message.
+func Shorten(text string) string {
 	const most = 80
 	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most], "") + "..."
+		return strings.ToValidUTF8(text[:most], "") + "..."
 	}
-	return fmt.Sprintf("%q", text)
+	return text
 }

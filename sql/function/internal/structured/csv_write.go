@@ -3,8 +3,8 @@ package structured
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/glintsql/glint/internal/csvfield"
 	"github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/cast"
@@ -93,13 +93,5 @@ func (w *csvWriter) appendField(buf []byte, field string, first bool) []byte {
 	if !needsQuotes || w.quote == "" {
 		return append(buf, field...)
 	}
-	buf = append(buf, w.quote...)
-	for field != "" {
-		_, size := utf8.DecodeRuneInString(field)
-		if char := field[:size]; char == w.quote || char == w.escape {
-			buf = append(buf, w.escape...)
-		}
-		buf, field = append(buf, field[:size]...), field[size:]
-	}
-	return append(buf, w.quote...)
+	return csvfield.AppendQuoted(buf, field, w.quote, w.escape)
 }

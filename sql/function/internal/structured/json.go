@@ -1,8 +1,6 @@
 package structured
 
 import (
-	"slices"
-
 	"github.com/glintsql/glint/internal/jsonvalue"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/function/internal/chars"
@@ -45,20 +43,12 @@ type jsonOptions struct {
 
 func readJSONOptions(c *function.Call, i int) (*jsonOptions, error) {
 	o := &jsonOptions{style: jsonvalue.Style{OmitNullFields: true}}
-	syntax := &o.inference.Syntax
-	syntax.SingleQuotes, syntax.NonNumbers = true, true
-	return o, o.read(c, i, setters{
-		"allowSingleQuotes": flag(&syntax.SingleQuotes), "allowComments": flag(&syntax.Comments),
-		"allowUnquotedFieldNames": flag(&syntax.UnquotedNames), "allowNumericLeadingZeros": flag(&syntax.LeadingZeros),
-		"allowNonNumericNumbers": flag(&syntax.NonNumbers), "allowUnquotedControlChars": flag(&syntax.ControlChars),
-		"allowBackslashEscapingAnyCharacter": flag(&syntax.AnyEscape),
-
-		"ignoreNullFields": flag(&o.style.OmitNullFields), "pretty": flag(&o.style.Pretty),
-		"writeNonAsciiCharacterAsCodePoint": flag(&o.style.ASCII),
-
-		"primitivesAsString": flag(&o.inference.PrimitivesAsString), "prefersDecimal": flag(&o.inference.PrefersDecimal),
-		"dropFieldIfAllNull": flag(&o.inference.DropNullFields), "inferTimestamp": flag(&o.inferTimestamp),
-	})
+	o.inference.Syntax = jsonvalue.DefaultSyntax()
+	own := setters{"inferTimestamp": flag(&o.inferTimestamp)}
+	for name, target := range jsonvalue.Flags(&o.inference, &o.style) {
+		own[name] = flag(target)
+	}
+	return o, o.read(c, i, own)
 }
 
 func bindFromJSON(c *function.Call) (*function.Scalar, error) {
@@ -66,7 +56,7 @@ func bindFromJSON(c *function.Call) (*function.Scalar, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !t.IsNested() || hasOtherKeys(t) {
+	if !t.IsNested() || !jsonvalue.Readable(t) {
 		return nil, c.Mismatch("the schema must be a struct, an array or a map, and its maps must have string keys, unlike %s", t)
 	}
 	o, err := readJSONOptions(c, 2)
@@ -76,12 +66,6 @@ func bindFromJSON(c *function.Call) (*function.Scalar, error) {
 	return bindRecords(c, t, &o.commonOptions, func(t types.Type) (decoder, error) {
 		return jsonvalue.NewDecoder(t, o.inference.Syntax, &o.times)
 	})
-}
-
-// hasOtherKeys reports whether t holds a map whose keys are not strings.
-func hasOtherKeys(t types.Type) bool {
-	return t.Kind() == types.MapKind && t.Key() != types.String ||
-		slices.ContainsFunc(t.Fields(), func(f types.Field) bool { return hasOtherKeys(f.Type) })
 }
 
 func bindToJSON(c *function.Call) (*function.Scalar, error) {
