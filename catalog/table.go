@@ -29,6 +29,9 @@ type Split struct {
 type ReadOptions struct {
 	// Columns are the positions in the schema of the columns that may be asked for. There may be none.
 	Columns []int
+	// Parts names the columns of which only some struct fields are looked at, each with its type less the
+	// other fields. Vectors still have the column's full type, but a reader may leave those fields NULL.
+	Parts types.Schema
 	// BatchRows is the most rows that a batch may have.
 	BatchRows int
 	// Allocator supplies large buffers. What the reader does not free is freed when the query ends.

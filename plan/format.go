@@ -3,6 +3,8 @@ package plan
 import (
 	"fmt"
 	"strings"
+
+	"github.com/glintsql/glint/sql/types"
 )
 
 // Format shows a plan as an indented tree, one node to a line. The subqueries of a node come before its inputs.
@@ -31,7 +33,7 @@ func FormatWith(n Node, describe func(Node) string) string {
 func Describe(n Node) string {
 	switch n := n.(type) {
 	case *Scan:
-		return fmt.Sprintf("Scan %s [%s]", n.Name, list(n.Columns))
+		return fmt.Sprintf("Scan %s [%s]%s", n.Name, list(n.Columns), FormatParts(n.Parts))
 	case *Values:
 		return fmt.Sprintf("Values [%s] rows=%d", list(n.Columns), n.Rows)
 	case *Filter:
@@ -83,4 +85,9 @@ func describeJoin(n *Join) string {
 
 func part[T fmt.Stringer](label string, items []T) string {
 	return when(len(items) > 0, " "+label+" ["+list(items)+"]")
+}
+
+// FormatParts shows the Parts of a scan, after a space, if it has any.
+func FormatParts(parts types.Schema) string {
+	return when(len(parts) > 0, " only ["+joined(parts, ", ", func(f types.Field) string { return f.Name + " " + f.Type.String() })+"]")
 }

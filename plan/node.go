@@ -7,6 +7,7 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -23,6 +24,8 @@ type Scan struct {
 	Columns []Column
 	// Ordinals has each column's position in the table's schema.
 	Ordinals []int
+	// Parts is as in [catalog.ReadOptions].
+	Parts types.Schema
 }
 
 // Values is constant rows. With one row and no columns, it is the input of a SELECT without FROM.

@@ -49,4 +49,5 @@ var rules = []rule{
 	{name: "removeAliases", apply: eachPlan(removeAliases)},
 	{name: "pruneColumns", apply: pruneColumns},
 	{name: "mergeProjections", apply: eachNode(mergeProjections)},
+	{name: "pruneFields", apply: pruneFields},
 }

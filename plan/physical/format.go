@@ -76,7 +76,8 @@ func (op *Scan) describe(n *Node) string {
 	for _, f := range op.JoinFilters {
 		filters = append(filters, fmt.Sprintf("%s in stage %d", op.Columns[position(op.Columns, f.Column)], f.Stage))
 	}
-	return "Scan " + op.Name + when(op.ByBucket, " by bucket") + list("", n.Output) + clause("where", op.Condition) + list("join filters", filters) +
+	return "Scan " + op.Name + when(op.ByBucket, " by bucket") + list("", n.Output) + plan.FormatParts(op.Parts) +
+		clause("where", op.Condition) + list("join filters", filters) +
 		when(op.Cutoff != nil, " with top-N cutoff")
 }
 

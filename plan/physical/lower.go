@@ -65,7 +65,7 @@ func exprsOf(items []plan.Named) []*plan.Expr {
 }
 
 func (p *planner) scan(n *plan.Scan, condition *plan.Expr, needed need) *Node {
-	op := &Scan{Name: n.Name, Table: n.Table, Condition: condition}
+	op := &Scan{Name: n.Name, Table: n.Table, Parts: n.Parts, Condition: condition}
 	read := needed.with(condition)
 	for i, c := range n.Columns {
 		if read[c.ID] {

@@ -3,6 +3,7 @@ package physical
 import (
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -24,7 +25,8 @@ type Scan struct {
 
 	Columns     []plan.Column // those that are read; the output is some of them
 	Ordinals    []int
-	Condition   *plan.Expr // or nil
+	Parts       types.Schema // as in [catalog.ReadOptions]
+	Condition   *plan.Expr   // or nil
 	JoinFilters []JoinFilter
 	// Cutoff, if set, drops the rows that come too late for a [TopN] above.
 	Cutoff *Cutoff

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
 
 // part builds the vector of one node of a nested column.
 type part struct {
-	node     *node // nil for a field that the file lacks
+	node     *node // nil for a field that the file lacks or the query does not use
 	typ      types.Type
 	children []*part
 	// guide is a leaf under the node. The levels of any such leaf give the node's shape.
@@ -23,8 +24,7 @@ type part struct {
 // assemble returns the part's values in the rows that the leaves hold. There must be count of them.
 func (p *part) assemble(count int) (*vector.Vector, error) {
 	if p.node == nil {
-		p.out.Repeat(p.null, 0, count)
-		return p.out, nil
+		return p.nulls(count), nil
 	}
 	if p.node.leaf != nil && p.guide.values.result().Len() == count && p.node.slot.repetition == 0 {
 		return p.guide.values.result(), nil
@@ -50,6 +50,26 @@ func (p *part) assemble(count int) (*vector.Vector, error) {
 		p.out.BorrowField(i, field)
 	}
 	return p.out, nil
+}
+
+// nulls returns a flat view, so that a field that is not read costs nothing for each row.
+func (p *part) nulls(count int) *vector.Vector {
+	if p.null.Len() < count {
+		p.null.Resize(2 * count)
+		setNull(p.null)
+	}
+	p.out.Slice(p.null, 0, count)
+	return p.out
+}
+
+func setNull(v *vector.Vector) {
+	clear(v.Raw())
+	scratch.Fill(v.MutableNulls(), v.Len(), true)
+	if v.Layout() == vector.StructLayout {
+		for _, field := range v.Fields() {
+			setNull(field)
+		}
+	}
 }
 
 func (p *part) markNulls(starts []int32) {

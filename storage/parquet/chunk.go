@@ -30,19 +30,15 @@ type storedPage struct {
 
 // chunk steps through the pages of one column in one row group. It reads a page's body only on demand.
 type chunk struct {
-	file   io.ReaderAt
-	meta   *format.ColumnMetaData
-	end    int64
-	page   storedPage // the current one
-	thrift thriftReader
-
-	window   buffer[byte] // the file's bytes from windowAt on
-	windowAt int64
+	window
+	meta     *format.ColumnMetaData
+	page     storedPage // the current one
+	thrift   thriftReader
 	expanded buffer[byte]
 }
 
 func newChunk(memory *arena) *chunk {
-	return &chunk{window: newBuffer[byte](memory), expanded: newBuffer[byte](memory)}
+	return &chunk{window: newWindow(readAhead, memory), expanded: newBuffer[byte](memory)}
 }
 
 // open moves to before the first page of a leaf in a row group.
@@ -64,22 +60,9 @@ func (c *chunk) open(file io.ReaderAt, f *footer, group int, l *leaf) error {
 	if start < int64(len(magic)) || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > f.dataEnd-start {
 		return errors.New("the footer places it outside the file")
 	}
-	c.file, c.meta, c.end, c.page = file, meta, start+meta.TotalCompressedSize, storedPage{body: start}
-	c.window.fresh(0)
+	c.meta, c.page = meta, storedPage{body: start}
+	c.aim(file, start+meta.TotalCompressedSize)
 	return nil
-}
-
-// fetch returns size bytes of the chunk from offset on. They are valid until the next call.
-func (c *chunk) fetch(offset int64, size int) ([]byte, error) {
-	window := c.window.values()
-	if offset < c.windowAt || offset+int64(size) > c.windowAt+int64(len(window)) {
-		window, c.windowAt = c.window.fresh(int(min(int64(size)+readAhead, c.end-offset))), offset
-		if err := readAt(c.file, window, offset); err != nil {
-			c.window.fresh(0)
-			return nil, err
-		}
-	}
-	return window[offset-c.windowAt:][:size], nil
 }
 
 // nextPage reads the next page's header.

@@ -123,6 +123,9 @@ func parseFooter(data []byte, dataEnd int64) (*footer, error) {
 			return nil, errors.New("its footer is damaged: a row group does not fit the schema")
 		}
 		f.rows += group.NumRows
+		for _, column := range group.Columns {
+			f.memory += indexInflation * (int64(max(column.GetColumnIndexLength(), 0)) + int64(max(column.GetOffsetIndexLength(), 0)))
+		}
 	}
 	return f, nil
 }

@@ -20,31 +20,38 @@ type nestedColumn struct {
 	memory *arena
 }
 
-func newNestedColumn(n *node, t types.Type, memory *arena) (column, error) {
+func newNestedColumn(n *node, t, used types.Type, memory *arena) (column, error) {
 	c := &nestedColumn{view: memory.vector(t), memory: memory}
 	var err error
-	c.root, err = c.bind(n, t)
+	c.root, err = c.bind(n, t, used)
 	return c, err
 }
 
-// bind returns the part that reads n, which may be nil, as type t.
-func (c *nestedColumn) bind(n *node, t types.Type) (*part, error) {
+// bind returns the part that reads n, which may be nil, as type t. It leaves out the fields that used lacks.
+func (c *nestedColumn) bind(n *node, t, used types.Type) (*part, error) {
 	p := &part{node: n, typ: t, out: c.memory.vector(t), starts: newBuffer[int32](c.memory), before: newBuffer[uint32](c.memory)}
 	switch {
 	case n == nil, n.leaf != nil && n.leaf.untyped:
-		p.node, p.null = nil, vector.Null(t)
+		p.node, p.null = nil, c.memory.vector(t)
 		return p, nil
 	case n.leaf != nil:
 		return p, c.guide(p, n, t)
 	case n.typ.Kind() != t.Kind():
 		return nil, mismatchError(n, t)
 	}
-	fields, children := t.Fields(), n.children
+	fields, usedFields, children := t.Fields(), used.Fields(), n.children
 	if t.Kind() == types.StructKind {
 		children = n.match(fields)
 	}
 	for i, field := range fields {
-		child, err := c.bind(children[i], field.Type)
+		from, usedPart := children[i], field.Type
+		if t != used {
+			var isUsed bool
+			if usedPart, isUsed = partNamed(usedFields, field.Name); !isUsed {
+				from = nil
+			}
+		}
+		child, err := c.bind(from, field.Type, usedPart)
 		if err != nil {
 			return nil, err
 		}
@@ -56,6 +63,15 @@ func (c *nestedColumn) bind(n *node, t types.Type) (*part, error) {
 		return p, c.guide(p, first, first.typ)
 	}
 	return p, nil
+}
+
+func partNamed(parts types.Schema, name string) (_ types.Type, found bool) {
+	for _, part := range parts {
+		if part.Name == name {
+			return part.Type, true
+		}
+	}
+	return types.Type{}, false
 }
 
 // guide gives p a reader of leaf n.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"sort"
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
@@ -22,6 +23,10 @@ type pages struct {
 	typ   types.Type
 	steps []step // from the stored type to typ
 	chunk *chunk
+	// These lead to the page index.
+	footer *footer
+	group  int
+	index  window
 
 	// The current page has the entries from first up to end. Those before next are behind us.
 	first, next, end int64
@@ -54,7 +59,7 @@ func newPages(n *node, t types.Type, memory *arena) (*pages, error) {
 		steps = append(steps, step{t, widen, memory.vector(t)})
 	}
 	return &pages{
-		node: n, typ: t, steps: steps, chunk: newChunk(memory),
+		node: n, typ: t, steps: steps, chunk: newChunk(memory), index: newWindow(0, memory),
 		presence: newPresence(memory), plain: newPlainValues(n.leaf, memory), expander: newExpander(memory),
 		codes:      codedValues{all: newBuffer[int32](memory), picked: newBuffer[int32](memory)},
 		dictionary: memory.vector(t), null: vector.Null(t), out: memory.vector(t),
@@ -68,6 +73,8 @@ func mismatchError(n *node, t types.Type) error {
 // open moves to before the leaf's first page in a row group.
 func (p *pages) open(file io.ReaderAt, f *footer, group int) error {
 	p.first, p.next, p.end, p.loaded, p.entries, p.dictionaryPage = 0, 0, 0, false, -1, storedPage{}
+	p.footer, p.group = f, group
+	p.index.aim(file, f.dataEnd)
 	if err := p.chunk.open(file, f, group, p.node.leaf); err != nil {
 		return err
 	}
@@ -80,6 +87,9 @@ func (p *pages) open(file io.ReaderAt, f *footer, group int) error {
 // reach makes the page that has an entry the current one. It does not read the data pages before that.
 func (p *pages) reach(entry int64) error {
 	for entry >= p.end {
+		if err := p.jump(entry); err != nil {
+			return err
+		}
 		if err := p.chunk.nextPage(); err != nil {
 			return err
 		}
@@ -104,6 +114,23 @@ func (p *pages) reach(entry int64) error {
 	}
 	err := p.load()
 	p.loaded = err == nil
+	return err
+}
+
+// jump moves to just before the page that has an entry, if the page index is quicker than the headers
+// in between. It waits for the first header, which may be the dictionary's, and judges by the current page.
+func (p *pages) jump(entry int64) error {
+	const worthPages = 2
+	if p.chunk.page.CompressedPageSize == 0 || entry-p.end < worthPages*max(p.end-p.first, stride) || p.node.slot.repetition > 0 ||
+		p.footer.groups[p.group].Columns[p.node.leaf.index].OffsetIndexOffset == nil {
+		return nil
+	}
+	places, err := p.footer.pagePlaces(&p.index, p.node, p.group)
+	if after := sort.Search(len(places), func(i int) bool { return places[i].row > entry }); after > 0 {
+		if to := places[after-1]; to.row > p.end && to.offset > p.chunk.page.body && to.offset < p.chunk.end {
+			p.chunk.page, p.end = storedPage{body: to.offset}, to.row
+		}
+	}
 	return err
 }
 

@@ -20,14 +20,15 @@ type column interface {
 	readRows(first int64, n int, rows []int32) (*vector.Vector, error)
 }
 
-func newColumn(n *node, t types.Type, memory *arena) (column, error) {
+// newColumn reads n as type t, with NULL for the struct fields that used lacks.
+func newColumn(n *node, t, used types.Type, memory *arena) (column, error) {
 	switch {
 	case n == nil:
 		return newAbsentColumn(t, memory), nil
 	case n.leaf != nil:
 		return newFlatColumn(n, t, memory)
 	default:
-		return newNestedColumn(n, t, memory)
+		return newNestedColumn(n, t, used, memory)
 	}
 }
 
@@ -78,7 +79,12 @@ func (r *reader) openFile(ctx context.Context, f *file) error {
 		return err
 	}
 	for i, position := range r.options.Columns {
-		c, err := newColumn(f.columns[position], r.table.schema[position].Type, &r.memory)
+		field := r.table.schema[position]
+		used, partly := partNamed(r.options.Parts, field.Name)
+		if !partly {
+			used = field.Type
+		}
+		c, err := newColumn(f.columns[position], field.Type, used, &r.memory)
 		if err != nil {
 			return r.columnError(f, i, err)
 		}

@@ -41,6 +41,11 @@ func scan(tb testing.TB, table *Table, options catalog.ReadOptions, visit func(r
 	if err != nil {
 		return err
 	}
+	return scanSplits(tb, table, splits, options, visit)
+}
+
+func scanSplits(tb testing.TB, table *Table, splits []catalog.Split, options catalog.ReadOptions, visit func(r catalog.Reader, first, rows int) error) error {
+	tb.Helper()
 	r := table.NewReader(options)
 	defer func() {
 		if err := r.Close(); err != nil {

@@ -22,6 +22,9 @@ type leafStats struct {
 
 	sampleOnce sync.Once
 	sample     sample
+
+	indexOnce sync.Once
+	indexes   []chunkIndex // by row group
 }
 
 // summary describes a number of rows. It is empty if they hold no values.
@@ -130,25 +133,27 @@ func (f *footer) leafStats(n *node) *leafStats {
 	s.once.Do(func() {
 		s.groups = make([]catalog.ColumnStats, len(f.groups))
 		for i, group := range f.groups {
-			s.groups[i] = f.chunkStats(n, group)
+			var stored *format.Statistics
+			if meta := group.Columns[n.leaf.index].MetaData; meta != nil {
+				stored = meta.Statistics
+			}
+			s.groups[i] = f.decodeStats(n, stored, group.NumRows)
 			s.whole.add(summary{ColumnStats: s.groups[i], rows: group.NumRows})
 		}
 	})
 	return s
 }
 
-// chunkStats returns as much of a chunk's statistics as can be relied on.
-func (f *footer) chunkStats(n *node, group *format.RowGroup) catalog.ColumnStats {
+// decodeStats returns as much as can be relied on of the statistics, which may be nil, of a chunk or a page.
+func (f *footer) decodeStats(n *node, stored *format.Statistics, rows int64) catalog.ColumnStats {
 	stats, l := unknownStats, n.leaf
-	if n.defined == 0 || group.NumRows == 0 {
+	if n.defined == 0 || rows == 0 {
 		stats.Nulls = 0
 	}
-	meta := group.Columns[l.index].MetaData
-	if meta == nil || meta.Statistics == nil || l.refusal != nil {
+	if stored == nil || l.refusal != nil {
 		return stats
 	}
-	stored := meta.Statistics
-	if nulls := stored.NullCount; nulls != nil && n.defined > 0 && 0 <= *nulls && *nulls <= group.NumRows {
+	if nulls := stored.NullCount; nulls != nil && n.defined > 0 && 0 <= *nulls && *nulls <= rows {
 		stats.Nulls = *nulls
 	}
 	if stored.GetDistinctCount() > 0 {

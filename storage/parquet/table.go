@@ -1,7 +1,7 @@
 // Package parquet reads Parquet files as a table, and writes them.
 //
-// A scan does as little as the query allows. Row groups are left out by their statistics. Within
-// one, a page is read and decompressed only when a row of it is asked for, and only those rows are
+// A scan does as little as the query allows. Statistics, Bloom filters and the page index leave out row
+// groups and pages. Any other page is read only when a row of it is asked for, and only those rows are
 // decoded. Dictionary pages become coded vectors, and plain values are borrowed from the page.
 package parquet
 
@@ -63,26 +63,40 @@ func Open(ctx context.Context, list []files.File, options map[string]string, sch
 
 func openFiles(ctx context.Context, list []files.File, footers *FooterCache) ([]*file, error) {
 	opened := make([]*file, len(list))
+	var missing []*file
+	for i, f := range list {
+		if opened[i] = (&file{File: f, footer: footers.Get(f, "")}); opened[i].footer == nil {
+			missing = append(missing, opened[i])
+		}
+	}
+	return opened, inParallel(ctx, missing, func(ctx context.Context, f *file) (err error) {
+		if f.footer, err = readFooter(ctx, f.File); err == nil {
+			footers.Put(f.File, "", f.footer, f.memory)
+		}
+		return err
+	})
+}
+
+// inParallel does a job that reads metadata for each of some items.
+func inParallel[T any](ctx context.Context, items []T, job func(context.Context, T) error) error {
+	if len(items) == 1 {
+		return guard(ctx, items[0], job)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(footerReaders)
-	for i, f := range list {
-		opened[i] = &file{File: f, footer: footers.Get(f, "")}
-		if opened[i].footer != nil {
-			continue
-		}
-		group.Go(func() (err error) {
-			defer func() {
-				if recovered := recover(); recovered != nil {
-					err = sqlerr.FromPanic(recovered, nil)
-				}
-			}()
-			if opened[i].footer, err = readFooter(ctx, f); err == nil {
-				footers.Put(f, "", opened[i].footer, opened[i].memory)
-			}
-			return err
-		})
+	for _, item := range items {
+		group.Go(func() error { return guard(ctx, item, job) })
 	}
-	return opened, group.Wait()
+	return group.Wait()
+}
+
+func guard[T any](ctx context.Context, item T, job func(context.Context, T) error) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = sqlerr.FromPanic(recovered, nil)
+		}
+	}()
+	return job(ctx, item)
 }
 
 // Schema implements [catalog.Table].

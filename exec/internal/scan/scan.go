@@ -82,7 +82,7 @@ func (s *Source) NewReader(w *pipeline.Worker) (pipeline.Reader, error) {
 		r.output = append(r.output, positions[c.ID])
 	}
 	r.steps = make([]step, len(tests.all))
-	r.Reader = s.Table.NewReader(catalog.ReadOptions{Columns: s.Op.Ordinals, BatchRows: w.BatchRows, Allocator: s.Allocator})
+	r.Reader = s.Table.NewReader(catalog.ReadOptions{Columns: s.Op.Ordinals, Parts: s.Op.Parts, BatchRows: w.BatchRows, Allocator: s.Allocator})
 	return r, nil
 }
 

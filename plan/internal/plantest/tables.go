@@ -38,6 +38,14 @@ var tables = map[string]*analyzer.View{
 	"item":   table(20_000, number("id", 1, 20_000), number("size", 1, 100), text("color", 50), text("code", catalog.Unknown)),
 	"shop":   table(100, number("id", 1, 100), number("region", 1, 10), text("city", 40)),
 	"region": table(10, number("id", 1, 10), text("name", 10)),
+	"visit":  table(1000, number("id", 1, 1000), nested("home", place), nested("stops", types.Array(place)), nested("tags", types.Map(types.String, place))),
+}
+
+var place = types.Struct(types.Field{Name: "town", Type: types.String},
+	types.Field{Name: "pos", Type: types.Struct(types.Field{Name: "x", Type: types.Int}, types.Field{Name: "y", Type: types.Int})})
+
+func nested(name string, t types.Type) column {
+	return column{types.Field{Name: name, Type: t}, catalog.ColumnStats{Distinct: catalog.Unknown}}
 }
 
 type column struct {
