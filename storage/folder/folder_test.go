@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -328,5 +329,35 @@ func TestBadLayoutsAndOptionsAreRefused(t *testing.T) {
 		if _, err := folder.Open(t.Context(), n.system, format, d); sqlerr.ClassOf(err) != c.want {
 			t.Errorf("%+v gave %v", c, err)
 		}
+	}
+}
+
+// caseless puts new files in directories whose names are in lower case.
+type caseless struct{ *files.Memory }
+
+func (c caseless) Create(ctx context.Context, path string) (io.WriteCloser, error) {
+	return c.Memory.Create(ctx, strings.ToLower(path))
+}
+
+func TestValuesThatDirectoriesWouldChangeAreRefused(t *testing.T) {
+	n := numbers{t, caseless{new(files.Memory)}, "t"}
+	for _, value := range []*vector.Vector{
+		vector.OfText(types.String, "Upper"),
+		vector.OfText(types.String, "__HIVE_DEFAULT_PARTITION__"),
+		vector.Of(types.Timestamp, time.Date(2031, 10, 26, 1, 30, 0, 0, time.UTC).UnixMicro()), // the second 02:30 in Berlin
+	} {
+		d := n.descriptor()
+		d.Schema, d.TimeZone = types.Schema{{Name: "k", Type: value.Type()}, schema[1]}, "Europe/Berlin"
+		table, err := folder.Target(n.system, format, d)
+		n.must(err)
+		w, err := table.BeginWrite(t.Context(), catalog.WriteMode{})
+		n.must(err)
+		writer, err := w.NewWriter(t.Context(), 0, nil)
+		n.must(err)
+		n.must(writer.Write(t.Context(), &vector.Batch{Rows: 1, Columns: []*vector.Vector{value, vector.Of[int32](types.Int, 1)}}))
+		if err = writer.Close(t.Context()); err == nil {
+			err = w.Commit(t.Context())
+		}
+		n.wantClass(err, sqlerr.InvalidPartitionValue)
 	}
 }

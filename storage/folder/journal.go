@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,13 @@ type oldFile struct {
 	Path     string `json:"path"`
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified"` // in seconds, on which the listings of all file systems agree
+}
+
+var uniqueName = regexp.MustCompile(`^part-\d+-[0-9a-f-]{36}`)
+
+// is asks no time of a file whose name is never used twice, since copying a folder changes the times.
+func (f oldFile) is(info fs.FileInfo) bool {
+	return info.Size() == f.Size && (info.ModTime().Unix() == f.Modified || uniqueName.MatchString(path.Base(f.Path)))
 }
 
 func (r record) isDone() bool { return len(r.Add) == 0 && len(r.Remove) == 0 }
@@ -161,7 +169,7 @@ func (j journal) finish(ctx context.Context, version int64, r record) error {
 	for _, old := range r.Remove {
 		location := files.Join(j.folder, old.Path)
 		info, err := j.system.Stat(ctx, location)
-		if err == nil && info.Size() == old.Size && info.ModTime().Unix() == old.Modified {
+		if err == nil && old.is(info) {
 			err = j.system.Remove(ctx, location)
 		}
 		if err != nil && !files.Absent(err) {

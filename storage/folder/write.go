@@ -132,6 +132,9 @@ func (w *write) Commit(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := w.checkDirectories(ctx); err != nil {
+		return err
+	}
 	slices.Sort(w.added)
 	for range maxTries {
 		version, r, err := w.prepare(ctx)
@@ -151,6 +154,34 @@ func (w *write) Commit(ctx context.Context) error {
 		}
 	}
 	return sqlerr.ConcurrentWrite.New("cannot commit to %s: other writers keep getting there first", w.Folder)
+}
+
+// checkDirectories refuses a partition that the file system has merged with another, as one that ignores case does.
+func (w *write) checkDirectories(ctx context.Context) error {
+	type key struct{ parent, column, text string }
+	keyOf := func(parent, name string) key {
+		column, text := partition.CutDirectory(name)
+		return key{parent, strings.ToLower(column), text}
+	}
+	listed, present := map[string]bool{}, map[key]bool{}
+	for directory := range w.filled {
+		for ; directory != "."; directory = path.Dir(directory) {
+			parent := files.Join(w.Folder, path.Dir(directory))
+			if !listed[parent] {
+				entries, err := w.System.ReadDir(ctx, parent)
+				if listed[parent] = true; err != nil {
+					return files.ReadError(parent, err)
+				}
+				for _, entry := range entries {
+					present[keyOf(parent, entry.Name())] = true
+				}
+			}
+			if !present[keyOf(parent, path.Base(directory))] {
+				return sqlerr.InvalidPartitionValue.New("cannot write %s in %s: the file system takes it for another name", directory, w.Folder)
+			}
+		}
+	}
+	return nil
 }
 
 // prepare returns the folder's next version, and the record that commits the write as that version.
