@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/internal/sparkschema"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 )
@@ -60,7 +61,7 @@ type bucketing struct {
 // definition is a metaData action, parsed.
 type definition struct {
 	logged  *metaData
-	root    dataType
+	root    sparkschema.Type
 	columns []Column
 	schema  types.Schema
 	layout  catalog.Layout
@@ -87,27 +88,27 @@ func parseDefinition(logged *metaData) (*definition, error) {
 	return d, d.parseLayout()
 }
 
-func parseColumn(f field) (Column, error) {
-	t, err := f.Type.sqlType()
+func parseColumn(f sparkschema.Field) (Column, error) {
+	t, err := f.Type.SQL()
 	if err != nil {
 		return Column{}, err
 	}
-	var declared dataType
-	if json.Unmarshal([]byte(f.text(typeKey)), &declared) == nil {
+	var declared sparkschema.Type
+	if json.Unmarshal([]byte(note(&f, typeKey)), &declared) == nil {
 		// Another engine may have changed the column since, and kept the note.
-		if full, err := declared.sqlType(); err == nil && storedType(full) == t {
+		if full, err := declared.SQL(); err == nil && storedType(full) == t {
 			t = full
 		}
 	}
 	logged, err := json.Marshal(f)
 	return Column{
 		Name: f.Name, Type: t, NotNull: !f.Nullable, logged: string(logged),
-		Comment: f.text(commentKey), Default: f.text(defaultKey), CharType: f.text(charTypeKey),
+		Comment: note(&f, commentKey), Default: note(&f, defaultKey), CharType: note(&f, charTypeKey),
 	}, err
 }
 
-// text returns an entry of the field's metadata if it is a string.
-func (f *field) text(key string) (value string) {
+// note returns an entry of the field's metadata if it is a string.
+func note(f *sparkschema.Field, key string) (value string) {
 	_ = json.Unmarshal(f.Metadata[key], &value)
 	return value
 }
@@ -167,7 +168,7 @@ func (d *definition) enabled(property string) bool {
 
 // define checks m and returns its definition, which takes its identity from logged.
 func define(m Metadata, logged metaData) (*definition, error) {
-	root := dataType{Name: "struct", Fields: make([]field, len(m.Columns))}
+	root := sparkschema.Type{Name: "struct", Fields: make([]sparkschema.Field, len(m.Columns))}
 	for i, c := range m.Columns {
 		var err error
 		if root.Fields[i], err = c.field(); err != nil {
@@ -196,46 +197,46 @@ func define(m Metadata, logged metaData) (*definition, error) {
 }
 
 // field returns the column as the log spells it, keeping what other engines have noted on it.
-func (c Column) field() (field, error) {
-	var f field
+func (c Column) field() (sparkschema.Field, error) {
+	var f sparkschema.Field
 	stored := storedType(c.Type)
 	if err := checkStorable(c.Name, c.Type); err != nil {
 		return f, err
 	}
 	_ = json.Unmarshal([]byte(c.logged), &f) // a new column has none
-	if t, err := f.Type.sqlType(); err != nil || t != stored {
-		f.Type = spell(stored)
+	if t, err := f.Type.SQL(); err != nil || t != stored {
+		f.Type = sparkschema.Spell(stored)
 	}
 	if f.Name, f.Nullable = c.Name, !c.NotNull; f.Metadata == nil {
 		f.Metadata = map[string]json.RawMessage{}
 	}
 	notes := map[string]string{commentKey: c.Comment, defaultKey: c.Default, charTypeKey: c.CharType, typeKey: ""}
 	if stored != c.Type {
-		notes[typeKey] = jsonText(spell(c.Type))
+		notes[typeKey] = jsonText(sparkschema.Spell(c.Type))
 	}
-	for key, note := range notes {
-		if delete(f.Metadata, key); note != "" {
-			f.Metadata[key] = json.RawMessage(jsonText(note))
+	for key, text := range notes {
+		if delete(f.Metadata, key); text != "" {
+			f.Metadata[key] = json.RawMessage(jsonText(text))
 		}
 	}
 	var err error
 	for _, path := range c.NotNullFields {
-		err = cmp.Or(err, f.require(path))
+		err = cmp.Or(err, require(&f, path))
 	}
 	return f, err
 }
 
 // require makes the field at a path below f take no NULL.
-func (f *field) require(path []string) error {
+func require(f *sparkschema.Field, path []string) error {
 	if len(path) == 0 {
 		f.Nullable = false
 		return nil
 	}
-	i := slices.IndexFunc(f.Type.Fields, func(part field) bool { return strings.EqualFold(part.Name, path[0]) })
+	i := slices.IndexFunc(f.Type.Fields, func(part sparkschema.Field) bool { return strings.EqualFold(part.Name, path[0]) })
 	if i < 0 {
 		return sqlerr.FieldNotFound.New("`%s` has no field `%s`", f.Name, path[0])
 	}
-	return f.Type.Fields[i].require(path[1:])
+	return require(&f.Type.Fields[i], path[1:])
 }
 
 // checkEvolution refuses a change of definition under which the table's files would be misread.

@@ -48,7 +48,7 @@ type feature func(*snapshot) bool
 func followed(*snapshot) bool { return false }
 
 func notedOnColumn(prefix string) feature {
-	return func(s *snapshot) bool { return s.root.hasMetadata(prefix) }
+	return func(s *snapshot) bool { return hasMetadata(&s.root, prefix) }
 }
 
 var readerFeatures = map[string]feature{

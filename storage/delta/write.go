@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/internal/sparkschema"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -64,7 +65,7 @@ func (w *write) Layout() catalog.Layout { return w.layout }
 
 func (w *write) NewWriter(ctx context.Context, task int, a vector.Allocator) (catalog.Writer, error) {
 	writer, err := w.sink.NewWriter(ctx, task, a)
-	if root := &w.tx.definition().root; err == nil && root.forbidsNulls() {
+	if root := &w.tx.definition().root; err == nil && forbidsNulls(root) {
 		writer = &nullChecker{writer, root}
 	}
 	return writer, err
@@ -129,17 +130,17 @@ func (w *write) Abort(ctx context.Context) error {
 // nullChecker refuses a NULL where the schema forbids it.
 type nullChecker struct {
 	catalog.Writer
-	root *dataType
+	root *sparkschema.Type
 }
 
 func (c *nullChecker) Write(ctx context.Context, batch *vector.Batch) error {
 	for i, column := range batch.Columns {
 		f := &c.root.Fields[i]
-		if !f.Type.forbidsNulls() && (f.Nullable || !column.MayHaveNulls()) {
+		if !forbidsNulls(&f.Type) && (f.Nullable || !column.MayHaveNulls()) {
 			continue
 		}
 		for row := range batch.Rows {
-			if path := f.Type.findNull(f.Name, f.Nullable, column, row); path != nil {
+			if path := findNull(&f.Type, f.Name, f.Nullable, column, row); path != nil {
 				slices.Reverse(path)
 				return sqlerr.NotNullAssertViolation.New("`%s` is NOT NULL, but a row has NULL there", strings.Join(path, "`.`"))
 			}
@@ -151,14 +152,14 @@ func (c *nullChecker) Write(ctx context.Context, batch *vector.Batch) error {
 func allows(flag *bool) bool { return flag == nil || *flag }
 
 // forbidsNulls reports whether some part of the type takes no NULL.
-func (d *dataType) forbidsNulls() bool {
+func forbidsNulls(d *sparkschema.Type) bool {
 	return d != nil && (!allows(d.ContainsNull) || !allows(d.ValueContainsNull) ||
-		d.Element.forbidsNulls() || d.Key.forbidsNulls() || d.Value.forbidsNulls() ||
-		slices.ContainsFunc(d.Fields, func(f field) bool { return !f.Nullable || f.Type.forbidsNulls() }))
+		forbidsNulls(d.Element) || forbidsNulls(d.Key) || forbidsNulls(d.Value) ||
+		slices.ContainsFunc(d.Fields, func(f sparkschema.Field) bool { return !f.Nullable || forbidsNulls(&f.Type) }))
 }
 
 // findNull returns the path, from the inside out, to a forbidden NULL in a row of v, or nil.
-func (d *dataType) findNull(name string, nullable bool, v *vector.Vector, row int) (path []string) {
+func findNull(d *sparkschema.Type, name string, nullable bool, v *vector.Vector, row int) (path []string) {
 	if v, row = v.Resolve(row); v.IsNull(row) {
 		if nullable {
 			return nil
@@ -167,12 +168,12 @@ func (d *dataType) findNull(name string, nullable bool, v *vector.Vector, row in
 	}
 	for i := 0; i < len(d.Fields) && path == nil; i++ {
 		f := &d.Fields[i]
-		path = f.Type.findNull(f.Name, f.Nullable, v.Fields()[i], row)
+		path = findNull(&f.Type, f.Name, f.Nullable, v.Fields()[i], row)
 	}
 	if v.Layout() == vector.ListLayout {
 		span := v.Spans()[row]
 		for i := span.Start; i < span.End() && path == nil; i++ {
-			path = d.findNullInEntry(v.Elements(), int(i))
+			path = findNullInEntry(d, v.Elements(), int(i))
 		}
 	}
 	if path == nil {
@@ -181,13 +182,13 @@ func (d *dataType) findNull(name string, nullable bool, v *vector.Vector, row in
 	return append(path, name)
 }
 
-func (d *dataType) findNullInEntry(entries *vector.Vector, row int) []string {
+func findNullInEntry(d *sparkschema.Type, entries *vector.Vector, row int) []string {
 	if d.Element != nil {
-		return d.Element.findNull("element", allows(d.ContainsNull), entries, row)
+		return findNull(d.Element, "element", allows(d.ContainsNull), entries, row)
 	}
 	entries, row = entries.Resolve(row)
-	if path := d.Key.findNull("key", false, entries.Fields()[0], row); path != nil {
+	if path := findNull(d.Key, "key", false, entries.Fields()[0], row); path != nil {
 		return path
 	}
-	return d.Value.findNull("value", allows(d.ValueContainsNull), entries.Fields()[1], row)
+	return findNull(d.Value, "value", allows(d.ValueContainsNull), entries.Fields()[1], row)
 }
