@@ -189,7 +189,6 @@ const (
 	UnresolvedColumn                                Class = "UNRESOLVED_COLUMN"
 	UnresolvedRoutine                               Class = "UNRESOLVED_ROUTINE"
 	UnresolvedUsingColumnForJoin                    Class = "UNRESOLVED_USING_COLUMN_FOR_JOIN"
-	UnsupportedDataTypeForDatasource                Class = "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"
 	UnsupportedDatatype                             Class = "UNSUPPORTED_DATATYPE"
 	UnsupportedDataTypeForDatasource                Class = "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"
 	UnsupportedExprForOperator                      Class = "UNSUPPORTED_EXPR_FOR_OPERATOR"
