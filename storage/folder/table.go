@@ -115,7 +115,8 @@ func (t *Table) lister() files.Lister {
 // keepPartitions leaves in each file's Below the partition directories that are the table's.
 func (t *Table) keepPartitions(found []files.Found) error {
 	for i, f := range found {
-		if base, within := t.options.basePath, false; base != "" {
+		if base := t.options.basePath; base != "" {
+			var within bool
 			if f.Below, within = below(base, f.Path); !within {
 				return sqlerr.InvalidOptions.New("option `basePath` is %s, which does not hold %s", base, f.Path)
 			}
