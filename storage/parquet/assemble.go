@@ -11,19 +11,20 @@ import (
 
 // part builds the vector of one node of a nested column.
 type part struct {
-	node     *node // nil for a field that the file lacks or the query does not use
+	node     *node
 	typ      types.Type
 	children []*part
 	// guide is a leaf under the node. The levels of any such leaf give the node's shape.
-	guide     *nestedLeaf
-	starts    buffer[int32]
-	before    buffer[uint32] // for each entry, the elements that start before it
+	guide  *nestedLeaf
+	starts buffer[int32]
+	before buffer[uint32] // for each entry, the elements that start before it
+	// null is set for a part that the file lacks or has no type for, or that the query does not use.
 	null, out *vector.Vector
 }
 
 // assemble returns the part's values in the rows that the leaves hold. There must be count of them.
 func (p *part) assemble(count int) (*vector.Vector, error) {
-	if p.node == nil {
+	if p.null != nil {
 		return p.nulls(count), nil
 	}
 	if p.node.leaf != nil && p.guide.values.result().Len() == count && p.node.slot.repetition == 0 {

@@ -32,7 +32,7 @@ func (c *nestedColumn) bind(n *node, t, used types.Type) (*part, error) {
 	p := &part{node: n, typ: t, out: c.memory.vector(t), starts: newBuffer[int32](c.memory), before: newBuffer[uint32](c.memory)}
 	switch {
 	case n == nil, n.leaf != nil && n.leaf.untyped:
-		p.node, p.null = nil, c.memory.vector(t)
+		p.null = c.memory.vector(t)
 		return p, nil
 	case n.leaf != nil:
 		return p, c.guide(p, n, t)

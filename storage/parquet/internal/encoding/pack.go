@@ -26,13 +26,13 @@ func AppendHybrid(dst []byte, values []int32, width int) []byte {
 			i += 8 // a bit-packed run is made of groups of eight
 			continue
 		}
-		dst = AppendRun(appendPacked(dst, values[packFrom:i], width), x, end-i, width)
+		dst = AppendRun(appendGroups(dst, values[packFrom:i], width), x, end-i, width)
 		i, packFrom = end, end
 	}
-	return appendPacked(dst, values[packFrom:], width)
+	return appendGroups(dst, values[packFrom:], width)
 }
 
-func appendPacked(dst []byte, values []int32, width int) []byte {
+func appendGroups(dst []byte, values []int32, width int) []byte {
 	if len(values) == 0 {
 		return dst
 	}
