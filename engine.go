@@ -8,7 +8,9 @@ package glint
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"log/slog"
+	"maps"
 	"strconv"
 
 	"github.com/glintsql/glint/catalog"
@@ -27,6 +29,9 @@ type Config struct {
 	// FileSystems serve the locations whose scheme is their key, such as "s3" for "s3://bucket/key", which
 	// they see as "bucket/key". Those that are [files.Writable] take writes. [files.FromFS] adapts an fs.FS.
 	FileSystems map[string]files.FileSystem
+	// Databases are PostgreSQL and MySQL pools of the host's, by the names that the format jdbc takes as
+	// its option connection. Any statement may use them, and the engine never closes them.
+	Databases map[string]*sql.DB
 	// Threads is how many threads all queries share. Zero means one for each CPU that Go may use.
 	Threads int
 	// MemoryLimit is how many bytes all queries share. Zero leaves it to the engine.
@@ -67,6 +72,7 @@ func open(config Config, variant session.Variant) (*Engine, error) {
 		config.Catalog = new(catalog.Memory)
 	}
 	store := storage.New(initial.Threads, config.FileSystems)
+	store.JDBC.Databases = maps.Clone(config.Databases)
 	functions, openTable := builtin.Registry(), store.Open
 	e := &Engine{core: &session.Engine{
 		Catalog: config.Catalog, Open: openTable, Functions: functions, Settings: initial, Variant: variant,

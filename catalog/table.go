@@ -32,6 +32,8 @@ type ReadOptions struct {
 	// Parts names the columns of which only some struct fields are looked at, each with its type less the
 	// other fields. Vectors still have the column's full type, but a reader may leave those fields NULL.
 	Parts types.Schema
+	// Predicates are those that Splits was given. The reader may leave out rows for which one does not hold.
+	Predicates []Predicate
 	// BatchRows is the most rows that a batch may have.
 	BatchRows int
 	// Allocator supplies large buffers. What the reader does not free is freed when the query ends.

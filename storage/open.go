@@ -12,17 +12,20 @@ import (
 	"github.com/glintsql/glint/storage/delta"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/folder"
+	"github.com/glintsql/glint/storage/jdbc"
 	"github.com/glintsql/glint/storage/parquet"
 	"github.com/glintsql/glint/storage/series"
 )
 
 // sparkFormats are told apart from misspellings: one that Glint lacks is refused by name.
-var sparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "jdbc", "json", "orc", "text", "xml"}
+var sparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "json", "orc", "text", "xml"}
 
 // Storage is the file systems and formats of one engine. It is safe for concurrent use.
 type Storage struct {
 	// Files reads and writes any location, by its scheme. Join locations with [files.Join].
 	Files files.Schemes
+	// JDBC opens the tables of other databases.
+	JDBC jdbc.Opener
 
 	formats map[string]folder.Format
 	delta   delta.Cache
@@ -39,11 +42,14 @@ func New(threads int, systems map[string]files.FileSystem) *Storage {
 	return s
 }
 
-// Open is a [catalog.Opener]. Each table that it opens is [catalog.Portable], and has the files that
-// its paths name at that moment. A table of files is [catalog.Writable] too.
+// Open is a [catalog.Opener]. A table of files has those that its paths name at that moment, and is
+// [catalog.Portable] and [catalog.Writable]. For another database's table, see [jdbc.Opener.Open].
 func (s *Storage) Open(ctx context.Context, d catalog.Descriptor) (catalog.Table, error) {
 	if strings.EqualFold(d.Format, series.Format) && len(d.Paths) == 0 {
 		return series.Open(ctx, d)
+	}
+	if strings.EqualFold(d.Format, jdbc.Format) {
+		return s.JDBC.Open(ctx, d)
 	}
 	if strings.EqualFold(d.Format, delta.Format) {
 		return s.delta.Open(ctx, s.Files, d)

@@ -66,6 +66,8 @@ func (st *statement) fingerprint(ctx context.Context, n plan.Node) (_ uint64, er
 func (st *statement) describeData(ctx context.Context, hash *xxh3.Hasher, table catalog.Table) error {
 	if portable, ok := table.(catalog.Portable); ok {
 		fmt.Fprintln(hash, portable.Descriptor())
+	} else if named, ok := table.(fmt.Stringer); ok {
+		fmt.Fprintln(hash, named)
 	} else if reflect.ValueOf(table).Kind() == reflect.Pointer {
 		fmt.Fprintf(hash, "%p\n", table)
 	}

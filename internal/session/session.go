@@ -132,5 +132,5 @@ func (st *statement) report(ctx context.Context, err error) error {
 		// All of Glint's errors are classed, so this one is from a catalog or a table of the user's.
 		err = sqlerr.External.New("%w", err)
 	}
-	return sqlerr.Locate(err, st.text)
+	return withoutSecrets(sqlerr.Locate(err, st.text), st.text)
 }

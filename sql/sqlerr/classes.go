@@ -72,6 +72,7 @@ const (
 	ExceptOverlappingColumns                        Class = "EXCEPT_OVERLAPPING_COLUMNS"
 	ExpressionTypeIsNotOrderable                    Class = "EXPRESSION_TYPE_IS_NOT_ORDERABLE"
 	FailedFunctionCall                              Class = "FAILED_FUNCTION_CALL"
+	FailedJDBC                                      Class = "FAILED_JDBC"
 	FailedReadFile                                  Class = "FAILED_READ_FILE"
 	FieldNotFound                                   Class = "FIELD_NOT_FOUND"
 	GroupingColumnMismatch                          Class = "GROUPING_COLUMN_MISMATCH"

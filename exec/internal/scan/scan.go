@@ -27,7 +27,8 @@ type Source struct {
 	Cutoff    *sorting.Cutoff // set with Op.Cutoff
 	Allocator vector.Allocator
 
-	splits [][]catalog.Split // the table's splits that make each of ours
+	splits     [][]catalog.Split // the table's splits that make each of ours
+	predicates []catalog.Predicate
 }
 
 // Open asks the table for its splits, telling it what the condition and the filters allow.
@@ -48,6 +49,7 @@ func (s *Source) Open(q *pipeline.Query) error {
 	for i, f := range s.Op.JoinFilters {
 		predicates = append(predicates, s.Filters[i].Predicates(s.Op.Ordinals[positions[f.Column]])...)
 	}
+	s.predicates = predicates
 	return q.Workers(1, func(*pipeline.Worker) error {
 		splits, err := s.Table.Splits(q.Context, predicates)
 		if err != nil || !s.Op.ByBucket {
@@ -82,7 +84,9 @@ func (s *Source) NewReader(w *pipeline.Worker) (pipeline.Reader, error) {
 		r.output = append(r.output, positions[c.ID])
 	}
 	r.steps = make([]step, len(tests.all))
-	r.Reader = s.Table.NewReader(catalog.ReadOptions{Columns: s.Op.Ordinals, Parts: s.Op.Parts, BatchRows: w.BatchRows, Allocator: s.Allocator})
+	r.Reader = s.Table.NewReader(catalog.ReadOptions{
+		Columns: s.Op.Ordinals, Parts: s.Op.Parts, Predicates: s.predicates, BatchRows: w.BatchRows, Allocator: s.Allocator,
+	})
 	return r, nil
 }
 
