@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/storage/arrow"
+	"github.com/glintsql/glint/storage/avro"
 	"github.com/glintsql/glint/storage/csv"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/folder"
@@ -16,9 +18,11 @@ import (
 func fileFormats(threads int, footers *parquet.FooterCache) map[string]folder.Format {
 	csvFiles := &csv.Opener{Threads: threads}
 	return map[string]folder.Format{
-		"csv":  format(csvFiles.Open, csv.NewEncoding),
-		"json": format((&json.Opener{Threads: threads}).Open, json.NewEncoding),
-		"text": format(text.Open, text.NewEncoding),
+		"arrow": format(arrow.NewOpener(threads).Open, arrow.NewEncoding),
+		"avro":  format(avro.NewOpener(threads).Open, avro.NewEncoding),
+		"csv":   format(csvFiles.Open, csv.NewEncoding),
+		"json":  format((&json.Opener{Threads: threads}).Open, json.NewEncoding),
+		"text":  format(text.Open, text.NewEncoding),
 		"parquet": {
 			Open: func(ctx context.Context, list []files.File, d catalog.Descriptor) (catalog.Table, error) {
 				return parquet.Open(ctx, list, d.Options, d.Schema, footers)

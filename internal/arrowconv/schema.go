@@ -1,4 +1,4 @@
-// Package arrowconv copies batches into Arrow records on the Go heap.
+// Package arrowconv copies batches into Arrow records on the Go heap, and shows Arrow arrays as vectors.
 package arrowconv
 
 import (

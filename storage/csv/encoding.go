@@ -102,7 +102,8 @@ func isSpace(r rune) bool { return r <= ' ' }
 // fieldWriter appends row i, which is not NULL, of a flat vector.
 type fieldWriter = func(buf []byte, v *vector.Vector, i int) []byte
 
-func (s *writeStyle) newFieldWriter(t types.Type) (write fieldWriter, err error) {
+func (s *writeStyle) newFieldWriter(t types.Type) (_ fieldWriter, err error) {
+	var write fieldWriter
 	isBare := s.bareNumbers
 	switch {
 	case t == types.String:

@@ -111,7 +111,7 @@ func (s *survey) add(part stretch) {
 func (v *surveyor) divide(s *survey) []stretch {
 	size := v.splitBytes
 	if size == 0 {
-		size = min(max(s.Size/16, 128<<10), 4<<20)
+		size = files.SplitBytes(s.Size)
 	}
 	var stretches []stretch
 	start := s.start

@@ -22,3 +22,6 @@ func Select(view, whole *vector.Vector, rows []int32) *vector.Vector {
 	view.Select(whole, rows)
 	return view
 }
+
+// SplitBytes returns a size for the splits of a file that keeps several threads busy and makes the cost of each small.
+func SplitBytes(fileSize int64) int64 { return min(max(fileSize/16, 128<<10), 4<<20) }

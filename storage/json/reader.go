@@ -64,7 +64,7 @@ func (t *Table) NewReader(options catalog.ReadOptions) catalog.Reader {
 		names = append(names, field.Name)
 	}
 	r.locator, r.capacity = jsonvalue.NewLocator(names), min(options.BatchRows, max(maxCells/max(len(names), 1), 1))
-	r.cells = vector.Grow[jsonvalue.Cell](options.Allocator, nil, (len(names)+1)*r.stride())
+	r.cells = make([]jsonvalue.Cell, (len(names)+1)*r.stride())
 	return r
 }
 
@@ -220,8 +220,6 @@ func (r *reader) corruptRecords(rows []int32) *vector.Vector {
 // Close implements [catalog.Reader].
 func (r *reader) Close() error {
 	r.cursor.lines.Close()
-	vector.Free(r.cursor.lines.Allocator, r.cells)
-	r.cells = nil
 	for k := range r.columns {
 		r.columns[k].values.Release()
 	}

@@ -134,7 +134,7 @@ func (v *surveyor) read(ctx context.Context, c *cursor, s *survey, p part, f *fi
 	if err := c.open(ctx, v.options, s, p); err != nil {
 		return err
 	}
-	for size := cmp.Or(v.splitBytes, s.SplitBytes()); ; {
+	for size := cmp.Or(v.splitBytes, files.SplitBytes(s.Size)); ; {
 		if more, err := c.fill(ctx); !more || err != nil {
 			return err
 		}

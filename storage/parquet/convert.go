@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 
+	numbers "github.com/glintsql/glint/internal/number"
 	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/sql/decimal"
 	"github.com/glintsql/glint/sql/types"
@@ -101,16 +101,9 @@ func fromInt96(dst, src *vector.Vector) error {
 }
 
 func fromFloat16(dst, src *vector.Vector) error {
-	const sign, exponent = 0x8000, 0x7c00
 	out := vector.Values[float32](dst)
 	for i := range out {
-		half := uint32(binary.LittleEndian.Uint16(src.Bytes(i)))
-		single := half&sign<<16 | half&^sign<<13
-		if half&exponent == exponent {
-			out[i] = math.Float32frombits(single | 0x7f80_0000) // an infinity or NaN
-		} else {
-			out[i] = math.Float32frombits(single) * 0x1p112 // the difference of the exponents' biases
-		}
+		out[i] = numbers.FromFloat16(binary.LittleEndian.Uint16(src.Bytes(i)))
 	}
 	return nil
 }
@@ -134,87 +127,9 @@ func fromBigEndian(dst, src *vector.Vector) error {
 		done++
 	}
 	for i := done; i < len(spans); i++ {
-		x, ok := bigEndianInt128(src.Bytes(i))
+		x, ok := decimal.FromBigEndian(src.Bytes(i))
 		if !ok || !x.Fits(dst.Type().Precision()) {
 			return fmt.Errorf("a value is too large for its type, %s", dst.Type())
-		}
-		dst.SetDecimal(i, x)
-	}
-	return nil
-}
-
-func bigEndianInt128(b []byte) (x decimal.Int128, ok bool) {
-	if len(b) > 0 {
-		x = decimal.FromInt64(int64(int8(b[0])) >> 7)
-	}
-	for _, next := range b {
-		if x.Hi>>55 != x.Hi>>63 {
-			return x, false
-		}
-		x = decimal.Int128{Hi: x.Hi<<8 | int64(x.Lo>>56), Lo: x.Lo<<8 | uint64(next)}
-	}
-	return x, true
-}
-
-// widening returns the conversion by which a stored column is read as another type, if there is one
-// that changes no value.
-func widening(from, to types.Type) (convert conversion, ok bool) {
-	either := func(a, b types.Type) bool { return from == a && to == b || from == b && to == a }
-	switch {
-	case from == to, either(types.String, types.Binary), either(types.Timestamp, types.TimestampNTZ),
-		from == types.Int && to.Kind() == types.YearMonthKind, from == types.BigInt && to.Kind() == types.DayTimeKind:
-		return nil, true
-	case from == types.Date && to == types.TimestampNTZ:
-		return func(dst, src *vector.Vector) error { return toMicros[int32](dst, src, microsPerDay) }, true
-	case from == types.Float && to == types.Double:
-		return convertNumbers[float64, float32, float32], true
-	case from.IsIntegral() && to == types.Double:
-		return integersToDouble, true
-	case from.IsIntegral() && to.IsIntegral():
-		return widenIntegers, from.Kind() < to.Kind()
-	case to.Kind() == types.DecimalKind:
-		from = types.AsDecimal(from)
-		return widenDecimals, from.Kind() == types.DecimalKind &&
-			from.Scale() <= to.Scale() && from.Precision()-from.Scale() <= to.Precision()-to.Scale()
-	}
-	return nil, false
-}
-
-func widenIntegers(dst, src *vector.Vector) error {
-	if src.Layout() == vector.Int32Layout {
-		return fromInt32(dst, src)
-	}
-	for i := range src.Len() {
-		dst.SetInt64(i, src.Int64(i))
-	}
-	return nil
-}
-
-func integersToDouble(dst, src *vector.Vector) error {
-	const mantissaBits = 53
-	out := vector.Values[float64](dst)
-	for i := range out {
-		x := src.Int64(i)
-		if size := uint64(max(x, -x)); bits.Len64(size)-bits.TrailingZeros64(size) > mantissaBits {
-			return fmt.Errorf("%d cannot be read as a double without changing it", x)
-		}
-		out[i] = float64(x)
-	}
-	return nil
-}
-
-func widenDecimals(dst, src *vector.Vector) error {
-	from := types.AsDecimal(src.Type())
-	for i := range src.Len() {
-		var x decimal.Int128
-		if src.Layout().IsInteger() {
-			x = decimal.FromInt64(src.Int64(i))
-		} else {
-			x = src.Decimal(i)
-		}
-		x, ok := x.Rescale(from.Scale(), dst.Type().Scale())
-		if !ok || !x.Fits(dst.Type().Precision()) {
-			return fmt.Errorf("a value is too large for its type, %s", from)
 		}
 		dst.SetDecimal(i, x)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/internal/evolve"
 	"github.com/glintsql/glint/storage/parquet/internal/encoding"
 )
 
@@ -50,7 +51,7 @@ func newPages(n *node, t types.Type, memory *arena) (*pages, error) {
 	if n.leaf.refusal != nil {
 		return nil, n.leaf.refusal
 	}
-	widen, ok := widening(n.typ, t)
+	widen, ok := evolve.Widening(n.typ, t)
 	if !ok {
 		return nil, mismatchError(n, t)
 	}

@@ -8,6 +8,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/storage/internal/evolve"
 )
 
 // maxDepth bounds the nesting of a file's schema.
@@ -176,23 +177,11 @@ func (n *node) fields() types.Schema {
 func (n *node) match(wanted types.Schema) []*node {
 	fields, matched := n.fields(), make([]*node, len(wanted))
 	for i, f := range wanted {
-		if at := findField(fields, f.Name, i); at >= 0 && fields[at].Type != types.Null {
+		if at := evolve.FindField(fields, f.Name, i); at >= 0 && fields[at].Type != types.Null {
 			matched[i] = n.children[at]
 		}
 	}
 	return matched
-}
-
-// findField returns the position of a name, which is likely to be at guess, or -1.
-// Case matters only among names that differ in nothing else.
-func findField(fields types.Schema, name string, guess int) int {
-	if guess < len(fields) && fields[guess].Name == name {
-		return guess
-	}
-	if at := slices.IndexFunc(fields, func(f types.Field) bool { return f.Name == name }); at >= 0 {
-		return at
-	}
-	return fields.Index(name)
 }
 
 func (n *node) eachLeaf(visit func(*node)) {

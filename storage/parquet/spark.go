@@ -11,6 +11,7 @@ import (
 	"github.com/glintsql/glint/internal/sparkschema"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/internal/evolve"
 )
 
 const (
@@ -66,7 +67,7 @@ func markIntervals(n *node, spelled *sparkschema.Type) {
 	case spelled == nil:
 	case n.leaf != nil:
 		if t, err := spelled.SQL(); err == nil && t.IsInterval() {
-			if _, ok := widening(n.typ, t); ok {
+			if _, ok := evolve.Widening(n.typ, t); ok {
 				n.typ, n.leaf.typ = t, t
 			}
 		}

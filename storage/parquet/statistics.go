@@ -10,6 +10,7 @@ import (
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/internal/evolve"
 )
 
 var unknownStats = catalog.ColumnStats{Nulls: catalog.Unknown, Distinct: catalog.Unknown}
@@ -109,7 +110,7 @@ func widenStats(stats catalog.ColumnStats, from, to types.Type) catalog.ColumnSt
 	if from == to {
 		return stats
 	}
-	widen, ok := widening(from, to)
+	widen, ok := evolve.Widening(from, to)
 	if !ok {
 		return unknownStats
 	}

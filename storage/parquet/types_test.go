@@ -10,6 +10,7 @@ import (
 
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
+	"github.com/glintsql/glint/storage/internal/evolve"
 )
 
 func TestStoredTypes(t *testing.T) {
@@ -125,7 +126,7 @@ func TestMergeTypes(t *testing.T) {
 		{a: types.Array(types.String), b: types.Array(types.Int)},
 		{a: types.Timestamp, b: types.TimestampNTZ},
 	} {
-		if got, err := mergeTypes(c.a, c.b); (err != nil) != (c.want == types.Type{}) || err == nil && got != c.want {
+		if got, err := evolve.Merge(c.a, c.b); (err != nil) != (c.want == types.Type{}) || err == nil && got != c.want {
 			t.Errorf("%s and %s give %s, %v; want %s", c.a, c.b, got, err, c.want)
 		}
 	}

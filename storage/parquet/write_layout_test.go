@@ -77,7 +77,7 @@ func TestAnotherReaderAgrees(t *testing.T) {
 		for i, value := range values {
 			got := fmt.Sprint(value)
 			if l.physical == format.Type_FIXED_LEN_BYTE_ARRAY && value != nil {
-				x, _ := bigEndianInt128([]byte(got))
+				x, _ := decimal.FromBigEndian([]byte(got))
 				got = x.Text(0)
 			}
 			if want := storedText(whole[0], i, l); got != want {

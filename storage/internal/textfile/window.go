@@ -11,6 +11,7 @@ import (
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage/files"
 )
 
 const (
@@ -25,16 +26,13 @@ const (
 // Splits divides a source evenly, for [Lines] to move the bounds to the starts of lines.
 // The size of a split goes by that of the file if it is zero.
 func (s *Source) Splits(size int64) (splits []catalog.Split) {
-	size = cmp.Or(size, s.SplitBytes())
+	size = cmp.Or(size, files.SplitBytes(s.Size))
 	var start int64
 	for ; s.Seekable && start+size < s.TextSize(); start += size {
 		splits = append(splits, catalog.Split{Path: s.Path, Index: len(splits), Offset: start, Length: size})
 	}
 	return append(splits, catalog.Split{Path: s.Path, Index: len(splits), Offset: start, Length: ToEnd})
 }
-
-// SplitBytes returns a size of splits that keeps several threads busy and makes the cost of each small.
-func (s *Source) SplitBytes() int64 { return min(max(s.Size/16, 128<<10), 4<<20) }
 
 // Window is a view that moves along a stretch of a source.
 type Window struct {
