@@ -24,16 +24,29 @@ func (o *optimizer) inline(copies func(d *definition, readers int) bool) {
 	o.walk(func(n plan.Node) { readers[o.definitionOf(n)]++ })
 	inlined := map[*definition]bool{}
 	inline := func(n plan.Node) plan.Node {
-		if d := o.definitionOf(n); inlined[d] {
+		switch d := o.definitionOf(n); {
+		case !inlined[d]:
+			return n
+		case readers[d] == 1: // copying it too would take quadratic time over a chain of definitions
+			return d.moveTo(n.(*plan.Shared))
+		default:
 			return o.copyFor(n.(*plan.Shared), d.plan)
 		}
-		return n
 	}
 	for _, d := range o.ordered() {
 		d.plan = bottomUp(d.plan, inline)
 		inlined[d] = !d.subquery && (readers[d] == 1 || copies(d, readers[d]))
 	}
 	o.body = bottomUp(o.body, inline)
+}
+
+// moveTo returns d's own plan in a form that can take the place of its only reader.
+func (d *definition) moveTo(reader *plan.Shared) plan.Node {
+	columns := map[plan.ColumnID]plan.Column{}
+	for _, c := range d.plan.Output() {
+		columns[c.ID] = c
+	}
+	return renamed(d.plan, mapped(reader.Sources, func(id plan.ColumnID) plan.Column { return columns[id] }), reader.Columns)
 }
 
 func (o *optimizer) isCheaperCopied(d *definition, readers int) bool {
