@@ -63,11 +63,7 @@ func newProject(w *pipeline.Worker, op *physical.Project, input []plan.Column) (
 	}
 	return pipeline.OperatorFunc(func(in *vector.Batch, emit pipeline.Emit) error {
 		for _, projection := range projections {
-			out, err := projection.Eval(in)
-			if err != nil {
-				return err
-			}
-			if err := emit(out); err != nil {
+			if err := projection.Each(in, emit); err != nil {
 				return err
 			}
 		}

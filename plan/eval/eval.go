@@ -31,14 +31,16 @@ func Positions(columns []plan.Column) map[plan.ColumnID]int {
 
 // Projection computes a list of expressions, and what they have in common once.
 type Projection struct {
-	scope *scope
-	nodes []node
-	out   vector.Batch
+	scope  *scope
+	nodes  []node
+	out    vector.Batch
+	pieces pieces
 }
 
 // Projection compiles exprs.
 func (c Compiler) Projection(exprs []*plan.Expr) (*Projection, error) {
-	p := &Projection{scope: c.newScope(), out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
+	s := c.newScope()
+	p := &Projection{scope: s, pieces: pieces{scope: s}, out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
 	for _, e := range exprs {
 		n, err := p.scope.compile(e)
 		if err != nil {
@@ -63,23 +65,47 @@ func (p *Projection) Eval(in *vector.Batch) (*vector.Batch, error) {
 	return &p.out, nil
 }
 
+// Each is like Eval, but if the values are too large together it gives them to use in several batches.
+func (p *Projection) Each(in *vector.Batch, use func(values *vector.Batch) error) error {
+	return p.pieces.each(in, func(piece *vector.Batch) error {
+		_, err := p.Eval(piece)
+		return err
+	}, func(int) error { return use(&p.out) })
+}
+
 // Filter finds the rows for which a condition is true.
 type Filter struct {
 	scope     *scope
 	predicate predicate
+	pieces    pieces
+	joined    []int32 // the rows that passed, of a batch that was cut
 }
 
 // Filter compiles a condition.
 func (c Compiler) Filter(condition *plan.Expr) (*Filter, error) {
 	s := c.newScope()
 	p, err := s.compilePredicate(condition)
-	return &Filter{s, p}, err
+	return &Filter{scope: s, predicate: p, pieces: pieces{scope: s}}, err
 }
 
 // Select returns the ascending positions of the rows of in that pass. They are valid until the next Select.
 func (f *Filter) Select(in *vector.Batch) ([]int32, error) {
-	f.scope.begin(in)
-	return f.predicate.selectRows()
+	var rows []int32
+	f.joined = f.joined[:0]
+	err := f.pieces.each(in, func(piece *vector.Batch) (err error) {
+		f.scope.begin(piece)
+		rows, err = f.predicate.selectRows()
+		return err
+	}, func(first int) error {
+		if f.scope.rows < in.Rows {
+			for _, row := range rows {
+				f.joined = append(f.joined, int32(first)+row)
+			}
+			rows = f.joined
+		}
+		return nil
+	})
+	return rows, err
 }
 
 // Constant returns the value of an expression that reads no column, as one row.

@@ -17,6 +17,7 @@ type scope struct {
 	Compiler
 	parent *scope
 	known  map[uint64][]*shared
+	read   []int // the positions among Input that are used
 	// perEntry is cleared while compiling inside an expression that is computed for each dictionary entry.
 	perEntry bool
 
@@ -85,6 +86,7 @@ func (s *scope) inherits(e *plan.Expr, hash uint64) bool {
 
 func (s *scope) compile(e *plan.Expr) (node, error) {
 	if position, ok := s.Input[e.ID]; ok && e.Kind == plan.ColumnExpr {
+		s.read = append(s.read, position)
 		return &column{s, position}, nil
 	}
 	if e.Kind == plan.LiteralExpr {

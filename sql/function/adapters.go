@@ -52,6 +52,9 @@ func Fill[R Value](f *Frame, value func(i int) (R, error)) error {
 // FillBytes is Fill for text that is built piece by piece: value appends row i to an empty buf.
 func FillBytes(f *Frame, value func(buf []byte, i int) ([]byte, error)) error {
 	return fill(f, func(i int) ([]byte, error) {
+		if err := f.CheckBulk(int64(len(f.Out.Heap()))); err != nil {
+			return nil, err
+		}
 		row, err := value(f.scratch[:0], i)
 		if cap(row) > cap(f.scratch) {
 			f.scratch = make([]byte, 0, 2*len(row))

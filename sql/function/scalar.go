@@ -72,6 +72,8 @@ type Task struct {
 	Split int
 	// File is the path of the file being read, or "".
 	File string
+	// Divisible is set while the caller answers [ErrTooManyRows] by trying fewer rows.
+	Divisible bool
 }
 
 // Lambda is a function written in the query.
@@ -91,7 +93,7 @@ func (f *Frame) Skip(i int) bool { return f.skip != nil && f.skip[i] }
 // Fail reports that row i has no value. If it returns nil the row is NULL and the kernel goes on;
 // otherwise the kernel returns the error.
 func (f *Frame) Fail(i int, err error) error {
-	if f.Tolerates(i) || errors.Is(err, ErrNull) {
+	if f.Tolerates(i) && !errors.Is(err, ErrTooManyRows) || errors.Is(err, ErrNull) {
 		f.Out.SetNull(i)
 		return nil
 	}

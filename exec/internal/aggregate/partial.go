@@ -71,10 +71,10 @@ func NewPartial(w *pipeline.Worker, a vector.Allocator, op *physical.Aggregate, 
 }
 
 func (p *partial) Push(in *vector.Batch, emit pipeline.Emit) error {
-	in, err := p.inputs.Eval(in)
-	if err != nil {
-		return err
-	}
+	return p.inputs.Each(in, func(values *vector.Batch) error { return p.absorb(values, emit) })
+}
+
+func (p *partial) absorb(in *vector.Batch, emit pipeline.Emit) error {
 	for i := range p.keys {
 		in.Columns[i] = positiveZeros(&p.keyBufs[i], in.Columns[i])
 	}

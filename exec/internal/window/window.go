@@ -123,14 +123,12 @@ func (o *operator) Push(in *vector.Batch, _ pipeline.Emit) error {
 	if o.rows += in.Rows; o.rows > math.MaxInt32/2 {
 		return sqlerr.LimitExceeded.New("a window's partition has more than %d rows", math.MaxInt32/2)
 	}
-	values, err := o.inputs.Eval(in)
-	if err != nil {
-		return err
-	}
-	for i, column := range values.Columns {
-		o.held[i].Append(column)
-	}
-	return nil
+	return o.inputs.Each(in, func(values *vector.Batch) error {
+		for i, column := range values.Columns {
+			o.held[i].Append(column)
+		}
+		return nil
+	})
 }
 
 func (o *operator) Flush(_ bool, emit pipeline.Emit) error {

@@ -19,8 +19,11 @@ func CheckSize(size int64) error {
 	return nil
 }
 
-// CheckBatch returns an error if values of size bytes in all would not fit one vector.
-func CheckBatch(size int64) error {
+// CheckBatch returns an error if values of size bytes in all are better built in pieces, or would not fit one vector.
+func CheckBatch(f *function.Frame, size int64) error {
+	if err := f.CheckBulk(size); err != nil {
+		return err
+	}
 	if size > vector.MaxHeap {
 		return sqlerr.LimitExceeded.New("the results would take more than 4 GiB, the most for one batch of rows")
 	}

@@ -65,7 +65,7 @@ func repeat(f *function.Frame, p *picker) error {
 		if count > 0 && !skipped(f, i) {
 			size += int64(count) * weight(values, i)
 		}
-		if err := checkSize(size); err != nil {
+		if err := checkSize(f, size); err != nil {
 			return err
 		}
 	}
@@ -131,7 +131,7 @@ func flatten(f *function.Frame, p *picker) error {
 	inner := listsOf(outer.elements)
 	return p.build(f, inner.elements, func(i int) error {
 		for _, s := range inner.spans[outer.spans[i].Start:outer.spans[i].End()] {
-			if err := checkSize(int64(len(p.rows)) + int64(s.Len)); err != nil {
+			if err := checkSize(f, int64(len(p.rows))+int64(s.Len)); err != nil {
 				return err
 			}
 			p.addSpan(s)

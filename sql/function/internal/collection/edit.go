@@ -2,6 +2,7 @@ package collection
 
 import (
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/function/internal/chars"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -122,7 +123,7 @@ func (n *inserter) insert(f *function.Frame, values *vector.Vector, position fun
 		s := arrays.spans[i]
 		offset := offsetOf(position(i), s.Len+1)
 		gapBefore, gapAfter := max(offset-int64(s.Len), 0), max(-offset, 0)
-		if err := checkSize(gapBefore + gapAfter); err != nil {
+		if err := checkSize(f, gapBefore+gapAfter); err != nil {
 			return err
 		}
 		before := uint32(offset - gapBefore + gapAfter)
@@ -183,12 +184,10 @@ func joinText(f *function.Frame) error {
 				text = f.Args[2].Bytes(i)
 			}
 			buf, separator = append(append(buf, separator...), text...), f.Args[1].Bytes(i)
-			if uint64(len(buf)) > maxText {
-				return nil, sqlerr.LimitExceeded.New("`array_join` would make a string of more than 2 GiB")
+			if err := chars.CheckSize(int64(len(buf))); err != nil {
+				return nil, err
 			}
 		}
 		return buf, nil
 	})
 }
-
-const maxText = 1 << 31

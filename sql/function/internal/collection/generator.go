@@ -121,7 +121,7 @@ func stacker(height, width int) func() function.Kernel {
 	return func() function.Kernel {
 		interleavers, columns := make([]interleaver, width), make([]*vector.Vector, width)
 		return func(f *function.Frame) error {
-			if err := checkSize(int64(f.Rows) * int64(height)); err != nil {
+			if err := checkSize(f, int64(f.Rows)*int64(height)); err != nil {
 				return err
 			}
 			for k := range columns {

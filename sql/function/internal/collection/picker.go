@@ -9,12 +9,16 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// maxElements is the most elements that one call makes for one batch of rows.
+// maxElements is the most elements that one call makes at a time.
 const maxElements = 1 << 27
 
-func checkSize(elements int64) error {
+func checkSize(f *function.Frame, elements int64) error {
+	const elementBytes = 8
+	if err := f.CheckBulk(min(elements, maxElements) * elementBytes); err != nil {
+		return err
+	}
 	if elements > maxElements {
-		return sqlerr.CollectionSizeLimitExceeded.New("the arrays or maps of one batch of rows would hold more than %d elements", maxElements)
+		return sqlerr.CollectionSizeLimitExceeded.New("an array or a map would hold more than %d elements", maxElements)
 	}
 	return nil
 }
@@ -69,7 +73,7 @@ func (p *picker) eachRow(f *function.Frame, spans []vector.Span, pick func(i int
 				return err
 			}
 		}
-		if err := checkSize(int64(len(p.rows))); err != nil {
+		if err := checkSize(f, int64(len(p.rows))); err != nil {
 			return err
 		}
 		spans[i] = vector.Span{Start: uint32(start), Len: uint32(len(p.rows) - start)}

@@ -113,7 +113,7 @@ func (j *joiner) join(f *function.Frame, parts ...lists) (lists, error) {
 		if err != nil {
 			return lists{}, err
 		}
-		if err := checkSize(int64(j.pool.Len() + packed.elements.Len())); err != nil {
+		if err := checkSize(f, int64(j.pool.Len()+packed.elements.Len())); err != nil {
 			return lists{}, err
 		}
 		for i := range packed.spans {

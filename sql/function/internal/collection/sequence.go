@@ -73,7 +73,7 @@ func integerSequence(f *function.Frame) error {
 	}
 	count := 0
 	err := eachSequence(f, func(_ *vector.Vector, i int, start, stop int64) error {
-		n, err := countSteps(count, start, stop, step(i, start, stop))
+		n, err := countSteps(f, count, start, stop, step(i, start, stop))
 		count += n
 		return err
 	})
@@ -82,12 +82,12 @@ func integerSequence(f *function.Frame) error {
 	}
 	f.Out.Elements().Reserve(count)
 	return eachSequence(f, func(elements *vector.Vector, i int, start, stop int64) error {
-		return appendSteps(elements, start, stop, step(i, start, stop))
+		return appendSteps(f, elements, start, stop, step(i, start, stop))
 	})
 }
 
 // countSteps returns the length of a sequence, and checks that there is room for it after the elements so far.
-func countSteps(soFar int, start, stop, step int64) (int, error) {
+func countSteps(f *function.Frame, soFar int, start, stop, step int64) (int, error) {
 	distance, stride := uint64(stop-start), uint64(step)
 	switch {
 	case start == stop:
@@ -101,11 +101,11 @@ func countSteps(soFar int, start, stop, step int64) (int, error) {
 		distance /= stride
 	}
 	n := int(min(distance, maxElements)) + 1
-	return n, checkSize(int64(soFar + n))
+	return n, checkSize(f, int64(soFar+n))
 }
 
-func appendSteps(elements *vector.Vector, start, stop, step int64) error {
-	n, err := countSteps(elements.Len(), start, stop, step)
+func appendSteps(f *function.Frame, elements *vector.Vector, start, stop, step int64) error {
+	n, err := countSteps(f, elements.Len(), start, stop, step)
 	if err != nil {
 		return err
 	}
@@ -144,13 +144,13 @@ func (t timeSequence) run(f *function.Frame) error {
 		case dates && !onCalendar:
 			return sqlerr.InvalidParameterValue.New("the step of a `sequence` of dates must be at least a day")
 		case dates && step.Months == 0 && step.Micros == 0:
-			return appendSteps(elements, start, stop, int64(step.Days))
+			return appendSteps(f, elements, start, stop, int64(step.Days))
 		case dates:
-			return t.appendDates(elements, int32(start), int32(stop), step)
+			return t.appendDates(f, elements, int32(start), int32(stop), step)
 		case !onCalendar:
-			return appendSteps(elements, start, stop, step.Micros)
+			return appendSteps(f, elements, start, stop, step.Micros)
 		default:
-			return t.appendInstants(elements, start, stop, step, func(instant int64) int64 { return instant })
+			return t.appendInstants(f, elements, start, stop, step, func(instant int64) int64 { return instant })
 		}
 	})
 }
@@ -167,30 +167,30 @@ func calendarStep(steps *vector.Vector, i int) vector.Calendar {
 	}
 }
 
-func (t timeSequence) appendDates(elements *vector.Vector, start, stop int32, step vector.Calendar) error {
+func (t timeSequence) appendDates(f *function.Frame, elements *vector.Vector, start, stop int32, step vector.Calendar) error {
 	from, fromFits := t.zone.Midnight(start)
 	to, toFits := t.zone.Midnight(stop)
 	if !fromFits || !toFits {
 		return sqlerr.DatetimeOverflow.New("the dates of a `sequence` are outside the range of timestamps")
 	}
-	return t.appendInstants(elements, from, to, step, func(instant int64) int64 { return int64(t.zone.Date(instant)) })
+	return t.appendInstants(f, elements, from, to, step, func(instant int64) int64 { return int64(t.zone.Date(instant)) })
 }
 
 // appendInstants adds multiples of the step to start, so that a short month does not shift those after it.
-func (t timeSequence) appendInstants(elements *vector.Vector, start, stop int64, step vector.Calendar, value func(instant int64) int64) error {
+func (t timeSequence) appendInstants(f *function.Frame, elements *vector.Vector, start, stop int64, step vector.Calendar, value func(instant int64) int64) error {
 	const shortestMonth = 28
 	estimate, ok := datetime.MulAdd(int64(step.Months)*shortestMonth+int64(step.Days), datetime.MicrosPerDay, step.Micros)
 	if !ok {
 		return sqlerr.DatetimeOverflow.New("the step of a `sequence` is longer than the range of timestamps")
 	}
 	if start == stop {
-		return appendSteps(elements, value(start), value(start), 0)
+		return appendSteps(f, elements, value(start), value(start), 0)
 	}
-	if _, err := countSteps(elements.Len(), start, stop, estimate); err != nil {
+	if _, err := countSteps(f, elements.Len(), start, stop, estimate); err != nil {
 		return err
 	}
 	for n, at := int64(1), start; ok && cmp.Compare(at, stop) != cmp.Compare(estimate, 0); n++ {
-		if err := checkSize(int64(elements.Len() + 1)); err != nil {
+		if err := checkSize(f, int64(elements.Len()+1)); err != nil {
 			return err
 		}
 		elements.Resize(elements.Len() + 1)

@@ -61,7 +61,7 @@ func newConcatText() function.Kernel {
 				size += int64(s.Len)
 			}
 		}
-		if err := chars.CheckBatch(size); err != nil {
+		if err := chars.CheckBatch(f, size); err != nil {
 			return err
 		}
 		heap = slices.Grow(heap[:0], int(size)+shortCopy)[:int(size)+shortCopy]

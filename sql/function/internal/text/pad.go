@@ -43,7 +43,7 @@ func sized(size func(f *function.Frame, i int) int64, row chars.Builder) func() 
 				sum += max(0, size(f, i))
 			}
 		}
-		if err := chars.CheckBatch(sum); err != nil {
+		if err := chars.CheckBatch(f, sum); err != nil {
 			return err
 		}
 		return row.Kernel(f)
