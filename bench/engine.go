@@ -15,9 +15,9 @@ const duckDSN = "?autoinstall_known_extensions=false"
 
 // engine is one side of a comparison.
 type engine struct {
-	name    string
-	db      *sql.DB
-	timeout time.Duration
+	name, driver string
+	db           *sql.DB
+	timeout      time.Duration
 	// quote is the character around a quoted name.
 	quote  string
 	tables []string
@@ -46,7 +46,7 @@ func openAll(ctx context.Context, timeout time.Duration, setups []setup) (engine
 		if err != nil {
 			return engines, err
 		}
-		engines = append(engines, &engine{name: s.name, db: db, timeout: timeout, quote: s.quote, tables: s.tables})
+		engines = append(engines, &engine{name: s.name, driver: s.driver, db: db, timeout: timeout, quote: s.quote, tables: s.tables})
 		for _, statement := range s.statements {
 			if _, err := db.ExecContext(ctx, statement); err != nil {
 				return engines, fmt.Errorf("%s: %w", s.name, err)
@@ -64,14 +64,13 @@ type setup struct {
 
 func glintSetup(name string, threads int, tables []string) setup {
 	s := setup{name: name, driver: "glint", dsn: fmt.Sprintf("threads=%d", threads), quote: "`", tables: tables}
-	escaper := strings.NewReplacer(`\`, `\\`, `'`, `\'`)
 	for _, path := range tables {
 		if isCSV(path) {
-			s.statements = append(s.statements, glintCSVViews("'"+escaper.Replace(path)+"'")...)
+			s.statements = append(s.statements, glintCSVViews(glintString(path))...)
 			continue
 		}
 		s.statements = append(s.statements,
-			fmt.Sprintf("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path '%s')", tableName(path), escaper.Replace(path)))
+			fmt.Sprintf("CREATE TEMPORARY VIEW %s USING parquet OPTIONS (path %s)", tableName(path), glintString(path)))
 	}
 	return s
 }

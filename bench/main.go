@@ -10,6 +10,9 @@
 // The suite csv reads TPC-H's lineitem from a CSV file: queries 1 to 3 with a schema, and 4 to 6 with
 // types inferred from the whole file. Each run meets the file as if for the first time.
 //
+// The suite files writes TPC-H's tables to files, and also compares the sizes. Scales 0.005 and 5 give about
+// 1 MB and 1 GB of lineitem as Parquet. DuckDB reads both engines' files to check that they hold the same rows.
+//
 // Another mode times nothing, and compares the rows of random queries over random tables:
 //
 //	go run . -mode random -count 20000
@@ -39,7 +42,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.suite, "suite", "tpch", "tpch, tpcds or csv")
+	flag.StringVar(&o.suite, "suite", "tpch", "tpch, tpcds, csv or files")
 	flag.StringVar(&o.scale, "scale", "1", "the scale factor")
 	flag.StringVar(&o.data, "data", "data", "the `folder` that keeps the generated data and queries")
 	flag.StringVar(&o.queries, "queries", "", "the queries to run, such as 1,3,10-12 (default all)")
@@ -96,5 +99,8 @@ func run(ctx context.Context, o options) error {
 	}
 	fmt.Printf("%s at scale %s, %d threads, median of %d runs, %s %s/%s\n",
 		o.suite, o.scale, o.threads, o.runs, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	if o.suite == filesSuite {
+		return raceExports(ctx, os.Stdout, engines, w.queries, o)
+	}
 	return race(ctx, os.Stdout, engines, w.queries, o.runs)
 }

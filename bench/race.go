@@ -13,15 +13,7 @@ import (
 // race prints each query's time in milliseconds on one or two engines, and then the geometric means.
 // It goes on past a query that fails or whose rows differ, and reports those at the end.
 func race(ctx context.Context, w io.Writer, engines []*engine, queries []query, runs int) error {
-	fmt.Fprintf(w, "%-8s", "query")
-	for _, e := range engines {
-		fmt.Fprintf(w, "%14s", e.name+" ms")
-	}
-	if len(engines) == 2 {
-		fmt.Fprintf(w, "%8s", "ratio")
-	}
-	fmt.Fprintln(w)
-
+	fmt.Fprintf(w, "%-8s%s\n", "query", heading(engines, " ms"))
 	var failed []int
 	logSums := make([]float64, len(engines))
 	for _, q := range queries {
@@ -49,6 +41,16 @@ func race(ctx context.Context, w io.Writer, engines []*engine, queries []query, 
 	return nil
 }
 
+func heading(engines []*engine, unit string) (line string) {
+	for _, e := range engines {
+		line += fmt.Sprintf("%14s", e.name+unit)
+	}
+	if len(engines) == 2 {
+		line += fmt.Sprintf("%8s", "ratio")
+	}
+	return line
+}
+
 func printTimes(w io.Writer, label string, times []float64) {
 	fmt.Fprintf(w, "%-8s", label)
 	for _, t := range times {
@@ -60,24 +62,28 @@ func printTimes(w io.Writer, label string, times []float64) {
 	fmt.Fprintln(w)
 }
 
-// measure returns each engine's median time in milliseconds, or with no runs its time to warm up.
+// measure times a query, and checks its rows if there are two engines.
 func measure(ctx context.Context, engines []*engine, text string, runs int) ([]float64, error) {
+	times, first, err := takeTurns(engines, runs, func(e *engine) (answer, error) { return e.run(ctx, text) })
+	if err == nil && len(engines) == 2 {
+		err = verify(ctx, engines[1], text, first[0], first[1])
+	}
+	return times, err
+}
+
+// takeTurns returns each engine's median time in milliseconds, or with no runs its time to warm up, and its first answer.
+func takeTurns(engines []*engine, runs int, do func(*engine) (answer, error)) ([]float64, []answer, error) {
 	times, first := make([][]time.Duration, len(engines)), make([]answer, len(engines))
 	for run := range runs + 1 {
 		for i, e := range engines {
 			runtime.GC() // so that neither engine pays for the other's garbage
-			a, err := e.run(ctx, text)
+			a, err := do(e)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			if times[i] = append(times[i], a.elapsed); run == 0 {
 				first[i] = a
 			}
-		}
-	}
-	if len(engines) == 2 {
-		if err := verify(ctx, engines[1], text, first[0], first[1]); err != nil {
-			return nil, err
 		}
 	}
 	medians := make([]float64, len(engines))
@@ -85,7 +91,7 @@ func measure(ctx context.Context, engines []*engine, text string, runs int) ([]f
 		timed := slices.Sorted(slices.Values(all[min(1, runs):]))
 		medians[i] = (timed[len(timed)/2] + timed[(len(timed)-1)/2]).Seconds() * 1000 / 2
 	}
-	return medians, nil
+	return medians, first, nil
 }
 
 // explain prints each query's plan with its measurements, from a second run.

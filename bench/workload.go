@@ -35,9 +35,12 @@ type query struct {
 
 // loadWorkload reads <data>/<suite>-<scale> and <data>/<suite>-q, generating whichever is missing.
 func loadWorkload(ctx context.Context, o options) (*workload, error) {
+	if o.suite == filesSuite {
+		return loadExports(ctx, o)
+	}
 	s, known := suites[o.suite]
 	if !known && o.suite != csvSuite {
-		return nil, fmt.Errorf("-suite must be tpch, tpcds or csv, not %q", o.suite)
+		return nil, fmt.Errorf("-suite must be tpch, tpcds, csv or files, not %q", o.suite)
 	}
 	scale, err := strconv.ParseFloat(o.scale, 64)
 	if err != nil || scale <= 0 {
