@@ -15,10 +15,26 @@ type nameSet struct {
 
 type nameEntry struct {
 	name string
-	next int    // the entry that followed this one last time
-	lead []byte // the text from the value before to this one's, with its comma
+	next int  // the entry that followed this one last time
+	lead lead // the text from the value before to this one's, with its comma
 	// firstLead is the text from the opening brace.
-	firstLead []byte
+	firstLead lead
+}
+
+// lead is the text that comes before a value. An empty one is not known.
+type lead []byte
+
+// starts reports whether the lead is at a position in a text that has room for it.
+func (l lead) starts(text string, at int) bool {
+	if len(l) < 8 {
+		return len(l) > 0 && text[at:at+len(l)] == string(l)
+	}
+	last := len(l) - 8
+	differences := eightBytes(view(l), last) ^ eightBytes(text, at+last)
+	for i := 0; i < last; i += 8 {
+		differences |= eightBytes(view(l), i) ^ eightBytes(text, at+i)
+	}
+	return differences == 0
 }
 
 // The first entries of a nameSet.
@@ -52,15 +68,20 @@ func (set *nameSet) number(name string) int {
 	return set.add(strings.Clone(name))
 }
 
+// expected returns the name that is likely to follow another, and its lead.
+func (set *nameSet) expected(last int) (int, lead) {
+	n := set.entries[last].next
+	if last == noName {
+		return n, set.entries[n].firstLead
+	}
+	return n, set.entries[n].lead
+}
+
 // nextField moves to the first token of an object's next value, and returns the number of its name.
 // It takes the number of the field before, or noName at the start, and gives noName at the end.
 func (s *Scanner) nextField(set *nameSet, last int) int {
-	n := set.entries[last].next
-	lead := set.entries[n].lead
-	if last == noName {
-		lead = set.entries[n].firstLead
-	}
-	if end := s.at + len(lead); len(lead) > 0 && end < len(s.input) && s.input[s.at:end] == string(lead) {
+	n, lead := set.expected(last)
+	if end := s.at + len(lead); end < len(s.input) && lead.starts(s.input, s.at) {
 		s.at = end
 		s.token = s.value(s.peek())
 		return n

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintsql/glint/internal/plainvalue"
 	"github.com/glintsql/glint/internal/timeformat"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -59,13 +60,46 @@ func NewLocator(names []string) *Locator { return &Locator{newNameSet(names...),
 
 // Locate reads the record that s is at the start of, and sets cells[k*stride] for the k-th name if it has that field.
 func (l *Locator) Locate(s *Scanner, cells []Cell, stride int) {
-	for n := s.nextField(l.names, noName); n != noName; n = s.nextField(l.names, n) {
-		cell := Cell{Start: uint32(s.start), token: s.token, escaped: s.escaped}
-		if s.Skip(); uint(n-firstName) < uint(l.width) {
-			cell.End = uint32(s.at)
-			cells[(n-firstName)*stride] = cell
+	for n := noName; ; {
+		if n = s.nextField(l.names, l.locatePlain(s, n, cells, stride)); n == noName {
+			return
 		}
+		cell := Cell{Start: uint32(s.start), token: s.token, escaped: s.escaped}
+		s.Skip()
+		cell.End = uint32(s.at)
+		l.set(cells, n, stride, cell)
 	}
+}
+
+func (l *Locator) set(cells []Cell, n, stride int, cell Cell) {
+	if uint(n-firstName) < uint(l.width) {
+		cells[(n-firstName)*stride] = cell
+	}
+}
+
+// locatePlain goes on from the field last for as long as each is the one that was expected, and is a number or
+// a string with no escape. It returns the last that it took.
+func (l *Locator) locatePlain(s *Scanner, last int, cells []Cell, stride int) int {
+	text, at := s.input, s.at
+	for {
+		n, lead := l.names.expected(last)
+		start := at + len(lead)
+		if start >= len(text) || !lead.starts(text, at) {
+			break
+		}
+		end, token := unusual, String
+		if b := text[start]; b == '"' {
+			if end = skipPlain(text, start+1, '"') + 1; end > len(text) || text[end-1] != '"' {
+				break
+			}
+		} else if end, token = skipNumber(text, start); end == unusual || end == len(text) || inWord[text[end]] {
+			break
+		}
+		l.set(cells, n, stride, Cell{Start: uint32(start), End: uint32(end), token: token})
+		at, last, s.token = end, n, token
+	}
+	s.at = at
+	return last
 }
 
 // ColumnDecoder converts cells to one type, on one goroutine. Unlike a [Decoder], it keeps the
@@ -73,6 +107,7 @@ func (l *Locator) Locate(s *Scanner, cells []Cell, stride int) {
 type ColumnDecoder struct {
 	decoder Decoder
 	misfits []Misfit
+	spans   []vector.Span
 }
 
 // Misfit is the first value in a row that does not fit the type of its place.
@@ -99,7 +134,8 @@ func (c *ColumnDecoder) Decode(v *vector.Vector, text []byte, cells []Cell) []Mi
 		return nil
 	}
 	d.scanner.Reset(view(text))
-	for i := decodePlain(v, view(text), cells, 0); i < len(cells); i = decodePlain(v, view(text), cells, i+1) {
+	spans := c.plainSpans(cells)
+	for i := plainvalue.Convert(v, view(text), spans, 0); i < len(cells); i = plainvalue.Convert(v, view(text), spans, i+1) {
 		if cells[i].token == End {
 			v.SetNull(i)
 			continue
@@ -134,7 +170,7 @@ func borrowStrings(v *vector.Vector, text []byte, cells []Cell) {
 	for i, cell := range cells {
 		switch cell.token {
 		case String:
-			spans[i] = vector.Span{Start: cell.Start + 1, Len: cell.End - cell.Start - 2}
+			spans[i] = cell.unquoted()
 		case End, Null:
 			v.SetNull(i)
 		default:
@@ -143,28 +179,25 @@ func borrowStrings(v *vector.Vector, text []byte, cells []Cell) {
 	}
 }
 
-// decodePlain converts the rows from i on for as long as they are short integers, and returns the first that it leaves.
-func decodePlain(v *vector.Vector, text string, cells []Cell, i int) int {
-	switch v.Type().Kind() {
-	case types.IntKind:
-		i += plainIntegers(vector.Values[int32](v)[i:], text, cells[i:])
-	case types.BigIntKind:
-		i += plainIntegers(vector.Values[int64](v)[i:], text, cells[i:])
+// plainSpans returns where the cells' numbers or dates are. What else they hold is not plain.
+func (c *ColumnDecoder) plainSpans(cells []Cell) []vector.Span {
+	c.spans = slices.Grow(c.spans[:0], len(cells))[:len(cells)]
+	isDate, hasPattern := c.decoder.typ == types.Date, c.decoder.times.Date != ""
+	for i, cell := range cells {
+		switch {
+		case !isDate:
+			c.spans[i] = vector.Span{Start: cell.Start, Len: cell.End - cell.Start}
+		case cell.token == String && !cell.escaped && !hasPattern:
+			c.spans[i] = cell.unquoted()
+		default:
+			c.spans[i] = vector.Span{}
+		}
 	}
-	return i
+	return c.spans
 }
 
-func plainIntegers[T int32 | int64](dst []T, text string, cells []Cell) int {
-	for i, cell := range cells {
-		if cell.token != Integer || cell.End-cell.Start > shortInteger {
-			return i
-		}
-		x := parseShort(text[cell.Start:cell.End])
-		if dst[i] = T(x); int64(dst[i]) != x {
-			return i
-		}
-	}
-	return len(cells)
+func (c Cell) unquoted() vector.Span {
+	return vector.Span{Start: c.Start + 1, Len: c.End - c.Start - 2}
 }
 
 // shortInteger is the length up to which an integer surely fits 64 bits.

@@ -1,6 +1,9 @@
 package jsonvalue
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // The functions here pass over standard JSON without making tokens. Each takes the position of a value
 // and returns that of its end, or unusual to leave the matter to the scanner.
@@ -113,7 +116,14 @@ func skipNumber(text string, at int) (end int, kind Token) {
 	return end, Float
 }
 
+// skipDigits takes eight at a time, which spares the CPU a guess at how many there are.
 func skipDigits(text string, at int) int {
+	for ; len(text)-at >= 8; at += 8 {
+		w := eightBytes(text, at) ^ '0'*eachByte
+		if others := (w | (w + (0x80-10)*eachByte)) & (0x80 * eachByte); others != 0 {
+			return at + bits.TrailingZeros64(others)/8
+		}
+	}
 	for at < len(text) && text[at]-'0' <= 9 {
 		at++
 	}

@@ -41,26 +41,28 @@ func (s *Scanner) quoted(token Token) Token {
 	}
 }
 
+// eachByte has a one in each byte.
+const eachByte = 0x0101_0101_0101_0101
+
+// eightBytes returns the bytes at a position that the caller knows to have as many, the first lowest.
+func eightBytes(text string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at))[:])
+}
+
 // skipPlain returns the position of the next quote, backslash or control character, or else the end.
+// Subtracting n from a byte below 0x80 sets its high bit if it is less than n.
 func skipPlain(text string, at int, quote byte) int {
-	for ; len(text)-at >= 8; at += 8 {
-		if plain := plainBytes(text[at:], quote); plain < 8 {
-			return at + plain
+	for quotes := uint64(quote) * eachByte; len(text)-at >= 8; at += 8 {
+		w := eightBytes(text, at)
+		special := ((w ^ quotes) - eachByte) | ((w ^ '\\'*eachByte) - eachByte) | (w - ' '*eachByte)
+		if special = special &^ w & (0x80 * eachByte); special != 0 {
+			return at + bits.TrailingZeros64(special)/8
 		}
 	}
 	for at < len(text) && text[at] >= ' ' && text[at] != quote && text[at] != '\\' {
 		at++
 	}
 	return at
-}
-
-// plainBytes counts how many of the first eight bytes come before any quote, backslash or control character.
-// Subtracting n from a byte below 0x80 sets its high bit if it is less than n.
-func plainBytes(s string, quote byte) int {
-	const each = 0x0101_0101_0101_0101
-	w := binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(s), 8))
-	special := ((w ^ uint64(quote)*each) - each) | ((w ^ '\\'*each) - each) | (w - ' '*each)
-	return bits.TrailingZeros64(special&^w&(0x80*each)) / 8
 }
 
 func (s *Scanner) isEscape(rest string) bool {

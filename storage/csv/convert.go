@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/glintsql/glint/internal/csvfield"
-	"github.com/glintsql/glint/internal/datetime"
 	"github.com/glintsql/glint/internal/number"
-	"github.com/glintsql/glint/sql/decimal"
+	"github.com/glintsql/glint/internal/plainvalue"
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
@@ -84,87 +83,8 @@ func (c *converter) convertOne(v *vector.Vector, i int, value, separator string)
 // convertPlain converts the rows from i on for as long as they are written in the usual way, and
 // returns the first that it leaves.
 func (c *converter) convertPlain(v, cells *vector.Vector, i int) int {
-	text, spans := view(cells.Heap()), cells.Spans()[i:]
-	switch {
-	case c.decimalComma:
-	case c.typ == types.Int:
-		i += plainIntegers(vector.Values[int32](v)[i:], text, spans)
-	case c.typ == types.BigInt:
-		i += plainIntegers(vector.Values[int64](v)[i:], text, spans)
-	case c.typ == types.Double:
-		i += plainDoubles(vector.Values[float64](v)[i:], text, spans)
-	case c.typ == types.Date && !c.hasPattern:
-		i += plainDates(vector.Values[int32](v)[i:], text, spans)
-	case c.typ.Kind() == types.DecimalKind && v.Layout() == vector.Int64Layout:
-		i += plainDecimals(vector.Values[int64](v)[i:], text, spans, c.typ)
+	if c.decimalComma || c.hasPattern && c.typ == types.Date {
+		return i
 	}
-	return i
-}
-
-// plainNumber reads up to 18 digits with an optional minus and point. Scale is -1 if there is no point.
-func plainNumber(s string) (unscaled int64, scale int, ok bool) {
-	if s == "" || len(s) > decimal.MaxDigits64 || !isDigit(s[len(s)-1]) {
-		return 0, 0, false
-	}
-	scale = -1
-	for i := range len(s) {
-		switch digit := s[i] - '0'; {
-		case digit <= 9:
-			unscaled = unscaled*10 + int64(digit)
-		case s[i] == '.' && scale < 0:
-			scale = len(s) - i - 1
-		case s[i] != '-' || i > 0:
-			return 0, 0, false
-		}
-	}
-	if s[0] == '-' {
-		return -unscaled, scale, unscaled != 0 // a double's zero has a sign
-	}
-	return unscaled, scale, true
-}
-
-func plainIntegers[T int32 | int64](dst []T, text string, spans []vector.Span) int {
-	for i, span := range spans {
-		x, scale, ok := plainNumber(text[span.Start:span.End()])
-		if !ok || scale >= 0 || int64(T(x)) != x {
-			return i
-		}
-		dst[i] = T(x)
-	}
-	return len(spans)
-}
-
-func plainDoubles(dst []float64, text string, spans []vector.Span) int {
-	for i, span := range spans {
-		x, scale, ok := plainNumber(text[span.Start:span.End()])
-		if !ok || max(x, -x) > 1<<53 { // up to there both operands are exact, so the quotient is rounded rightly
-			return i
-		}
-		dst[i] = float64(x) / float64(decimal.Pow10Int64(max(scale, 0)))
-	}
-	return len(spans)
-}
-
-func plainDecimals(dst []int64, text string, spans []vector.Span, t types.Type) int {
-	precision := min(t.Precision(), decimal.MaxDigits64)
-	for i, span := range spans {
-		x, scale, ok := plainNumber(text[span.Start:span.End()])
-		shift := t.Scale() - max(scale, 0)
-		if !ok || shift < 0 || shift > precision || max(x, -x) >= decimal.Pow10Int64(precision-shift) {
-			return i
-		}
-		dst[i] = x * decimal.Pow10Int64(shift)
-	}
-	return len(spans)
-}
-
-func plainDates(dst []int32, text string, spans []vector.Span) int {
-	for i, span := range spans {
-		days, ok := datetime.ParseDate(text[span.Start:span.End()])
-		if !ok {
-			return i
-		}
-		dst[i] = days
-	}
-	return len(spans)
+	return plainvalue.Convert(v, view(cells.Heap()), cells.Spans(), i)
 }
