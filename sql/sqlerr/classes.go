@@ -142,6 +142,7 @@ const (
 	MissingWindowSpecification                      Class = "MISSING_WINDOW_SPECIFICATION"
 	MultiAliasWithoutGenerator                      Class = "MULTI_ALIAS_WITHOUT_GENERATOR"
 	NamedParametersNotSupported                     Class = "NAMED_PARAMETERS_NOT_SUPPORTED"
+	NegativeValuesInFrequencyExpression             Class = "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION"
 	NestedAggregateFunction                         Class = "NESTED_AGGREGATE_FUNCTION"
 	NonFoldableArgument                             Class = "NON_FOLDABLE_ARGUMENT"
 	NonLiteralPivotValues                           Class = "NON_LITERAL_PIVOT_VALUES"

@@ -31,7 +31,7 @@ var Family = function.Family{Name: "Basic aggregates", Functions: []function.Fun
 		Name: "avg", Aliases: []string{"mean"}, Usage: "avg(value)",
 		Doc:       "The mean of the numbers or intervals, or NULL if there are none. Decimals gain four digits after the point; other numbers give a double.",
 		Examples:  []function.Example{{SQL: "SELECT avg(n)" + over, Want: "3.0"}},
-		Aggregate: summary{mean: true}.bind,
+		Aggregate: BindMean,
 	},
 	{
 		Name: "try_avg", Usage: "try_avg(value)", Doc: "Like `avg`, but NULL on overflow.",

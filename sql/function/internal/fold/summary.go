@@ -9,6 +9,9 @@ import (
 // summary is sum, avg and their try_ forms.
 type summary struct{ mean, lenient bool }
 
+// BindMean binds `avg`.
+func BindMean(c *function.Call) (*function.Aggregate, error) { return summary{mean: true}.bind(c) }
+
 func (s summary) bind(c *function.Call) (*function.Aggregate, error) {
 	if err := c.CheckArity(1, 1); err != nil {
 		return nil, err
@@ -32,7 +35,7 @@ func (s summary) bind(c *function.Call) (*function.Aggregate, error) {
 		result = types.DayTime
 	case kind == types.YearMonthKind || kind == types.DayTimeKind:
 		result = param
-	case types.Coercible(param, types.Double):
+	case types.Coercible(param, types.Double) || param == types.Timestamp:
 		param = types.Double
 	default:
 		return nil, c.Mismatch("it takes numbers or intervals")

@@ -59,8 +59,8 @@ var momentFunctions = []function.Function{
 			return nil
 		}).binder(types.BigInt, types.Double, types.Double),
 	},
-	regression("regr_avgx", "The mean of x", "5.0", func(s *joint) (float64, bool) { return s.x.mean, s.x.n > 0 }),
-	regression("regr_avgy", "The mean of y", "3.0", func(s *joint) (float64, bool) { return s.y.mean, s.x.n > 0 }),
+	regressionBy("regr_avgx", "The mean of x", "5.0", pairedMean(1)),
+	regressionBy("regr_avgy", "The mean of y", "3.0", pairedMean(0)),
 	regression("regr_sxx", "The sum of x's squared deviations", "20.0", func(s *joint) (float64, bool) { return s.x.m2, s.x.n > 0 }),
 	regression("regr_syy", "The sum of y's squared deviations", "8.0", func(s *joint) (float64, bool) { return s.y.m2, s.x.n > 0 }),
 	regression("regr_sxy", "The sum of the products of the deviations", "12.0", func(s *joint) (float64, bool) { return s.xy, s.x.n > 0 }),
@@ -77,9 +77,13 @@ var momentFunctions = []function.Function{
 }
 
 func regression(name, doc, want string, result func(*joint) (float64, bool)) function.Function {
+	return regressionBy(name, doc, want, ofPairs(result))
+}
+
+func regressionBy(name, doc, want string, bind function.Binder[function.Aggregate]) function.Function {
 	return function.Function{
 		Name: name, Usage: name + "(y, x)", Doc: doc + ", over the pairs that have no NULL.",
-		Examples: example("round("+name+"(n, x), 3)", want), Aggregate: ofPairs(result),
+		Examples: example("round("+name+"(n, x), 3)", want), Aggregate: bind,
 	}
 }
 

@@ -153,7 +153,7 @@ func (q quantile) bind(c *function.Call) (_ *function.Aggregate, err error) {
 		switch {
 		case err != nil:
 			return err
-		case r.total == 0:
+		case r.total == 0 || len(fractions) == 0:
 			out.AppendNull()
 		case fractionType == types.Double:
 			all(out)
@@ -221,8 +221,11 @@ func newRanked(columns []*vector.Vector, rows []int32) (*ranked, error) {
 				weight = 0
 			}
 		}
-		if r.total += weight; weight < 0 || r.total < 0 {
-			return nil, sqlerr.InvalidParameterValue.New("a percentile's frequencies must not be negative, nor add up to more than a bigint")
+		if weight < 0 {
+			return nil, sqlerr.NegativeValuesInFrequencyExpression.New("a percentile's frequency is %d; it must not be negative", weight)
+		}
+		if r.total += weight; r.total < 0 {
+			return nil, sqlerr.InvalidParameterValue.New("a percentile's frequencies add up to more than a bigint")
 		}
 		r.reached = append(r.reached, r.total)
 	}
