@@ -96,18 +96,28 @@ type resultWriter struct {
 }
 
 func (r resultWriter) Push(in *vector.Batch, _ pipeline.Emit) error {
+	for first, end := 0, 0; first < in.Rows; first = end {
+		end = vector.LightRows(in.Columns, first, in.Rows)
+		if err := r.enqueue(in, first, end); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r resultWriter) enqueue(in *vector.Batch, first, end int) error {
 	b, full := r.reserve()
 	for ; b == nil; b, full = r.reserve() {
 		if err := r.worker.Block(func() error { return wait(r.worker.Context, full) }); err != nil {
 			return err
 		}
 	}
-	if b.Rows = in.Rows; b.Columns == nil {
+	if b.Rows = end - first; b.Columns == nil {
 		_, b.Columns = pipeline.Views(len(in.Columns))
 	}
 	for i, column := range in.Columns {
 		b.Columns[i].Reset(column.Type(), 0)
-		b.Columns[i].Append(column)
+		b.Columns[i].AppendRange(column, first, end)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

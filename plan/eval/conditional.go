@@ -4,6 +4,7 @@ import (
 	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/internal/simd"
 	"github.com/glintsql/glint/plan"
+	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -58,6 +59,9 @@ func (c *choice) assign(o outcome, rows []int32) (*vector.Vector, error) {
 	v, err := o.eval(rows)
 	if err != nil {
 		return nil, err
+	}
+	if task := c.scope.Task; task != nil && task.Divisible && vector.LightRows([]*vector.Vector{v}, 0, len(rows)) < len(rows) {
+		return nil, function.ErrTooManyRows
 	}
 	first := int32(c.values.Len())
 	c.values.Append(v)

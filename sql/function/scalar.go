@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -109,6 +110,8 @@ type Instance struct {
 	kernel Kernel
 	frame  Frame
 	nulls  vector.Vector // only its mask is used: the union of several arguments' NULLs
+	// copiesLists is set if the result holds lists, which may be copies of those in the arguments.
+	copiesLists bool
 }
 
 // Instantiate prepares s for running. A scalar that needs neither may be given a nil task and no lambdas.
@@ -117,7 +120,7 @@ func (s *Scalar) Instantiate(task *Task, lambdas ...Lambda) *Instance {
 		task = &Task{Context: context.Background()}
 	}
 	return &Instance{
-		scalar: s, kernel: s.New(),
+		scalar: s, kernel: s.New(), copiesLists: s.Result.Kind() == types.ArrayKind || s.Result.Kind() == types.MapKind,
 		frame: Frame{Out: &vector.Vector{}, Task: task, Lambdas: lambdas, lenient: s.Lenient},
 	}
 }
@@ -131,6 +134,9 @@ func (in *Instance) Call(rows int, args ...*vector.Vector) (*vector.Vector, erro
 		if omitted := in.scalar.omitted; len(args) != len(omitted) || !omitted[i] {
 			f.Args = append(f.Args, arg.Flat())
 		}
+	}
+	if in.copiesLists && f.Task.Divisible && vector.LightRows(f.Args, 0, rows) < rows {
+		return nil, ErrTooManyRows
 	}
 	if !in.scalar.SeesNulls {
 		f.skip = in.anyNull()

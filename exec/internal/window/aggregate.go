@@ -8,6 +8,7 @@ import (
 	"github.com/glintsql/glint/exec/internal/pipeline"
 	"github.com/glintsql/glint/internal/scratch"
 	"github.com/glintsql/glint/sql/function"
+	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
 )
 
@@ -16,6 +17,8 @@ const (
 	directRows = 6
 	// maxChain bounds a chain, so that even one long partition has many to work on side by side.
 	maxChain = 64
+	// maxKeptRows bounds the frames in hand of an aggregate whose state is the list of its rows.
+	maxKeptRows = 1 << 18
 )
 
 // framed computes an aggregate over frames, with the accumulator that also serves GROUP BY.
@@ -40,14 +43,15 @@ type framed struct {
 	frameOf, resultOf []int32
 	groups, rows      []int32 // pending additions
 	gathered          []vector.Vector
-	results           *vector.Vector
-	finished          vector.Vector
+	results, finished *vector.Vector
+	exported          *vector.Vector
 }
 
 func newFramed(w *pipeline.Worker, a vector.Allocator, bound *function.Aggregate) *framed {
 	return &framed{
 		worker: w, allocator: a, bound: bound, accumulator: bound.New(a), levels: []*vector.Vector{nil},
 		gathered: make([]vector.Vector, max(len(bound.Params), 1)), results: vector.NewIn(a, bound.Result, 0),
+		finished: vector.NewIn(a, bound.Result, 0), exported: vector.NewIn(a, bound.State, 0),
 	}
 }
 
@@ -66,7 +70,11 @@ func (f *framed) compute(out *vector.Vector, w *function.WindowRows, filter *vec
 	}
 	f.results.Reset(f.bound.Result, 0)
 	f.resultOf = vector.Grow(f.allocator, f.resultOf, len(f.distinct))
-	for chains := range slices.Chunk(f.chains, f.worker.BatchRows) {
+	together := f.worker.BatchRows
+	if f.bound.State.Kind() == types.ArrayKind {
+		together = min(together, 1+maxKeptRows/(1+int(longest)))
+	}
+	for chains := range slices.Chunk(f.chains, together) {
 		if err := f.follow(chains, height); err != nil {
 			return err
 		}
@@ -118,10 +126,10 @@ func (f *framed) follow(chains []vector.Span, height int) error {
 			return err
 		}
 		f.finished.Reset(f.bound.Result, len(chains))
-		if err := f.accumulator.Finish(&f.finished, 0); err != nil {
+		if err := f.accumulator.Finish(f.finished, 0); err != nil {
 			return err
 		}
-		f.results.Append(&f.finished)
+		f.results.Append(f.finished)
 		for height = 1; len(chains) > 0 && chains[len(chains)-1].Len == step+1; {
 			chains = chains[:len(chains)-1]
 		}
@@ -145,9 +153,9 @@ func (f *framed) buildLevel(k, nodes int) error {
 		if err := f.add(k - 1); err != nil {
 			return err
 		}
-		f.finished.Reset(f.bound.State, n)
-		f.accumulator.Export(&f.finished, 0)
-		f.levels[k].Append(&f.finished)
+		f.exported.Reset(f.bound.State, n)
+		f.accumulator.Export(f.exported, 0)
+		f.levels[k].Append(f.exported)
 	}
 	return nil
 }

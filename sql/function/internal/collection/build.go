@@ -63,7 +63,7 @@ func repeat(f *function.Frame, p *picker) error {
 	var size int64
 	for i, count := range counts {
 		if count > 0 && !skipped(f, i) {
-			size += int64(count) * weight(values, i)
+			size += int64(count) * values.Weight(i, maxElements)
 		}
 		if err := checkSize(f, size); err != nil {
 			return err
@@ -73,24 +73,6 @@ func repeat(f *function.Frame, p *picker) error {
 		p.addRepeated(int32(i), max(int(counts[i]), 0))
 		return nil
 	})
-}
-
-// weight counts row i of v and all the elements within it, which copying the row would write.
-func weight(v *vector.Vector, i int) int64 {
-	n := int64(1)
-	switch {
-	case v.IsNull(i):
-	case v.Layout() == vector.StructLayout:
-		for _, field := range v.Fields() {
-			n += weight(field, i) - 1
-		}
-	case v.Layout() == vector.ListLayout:
-		s := v.Spans()[i]
-		for e := s.Start; e < s.End() && n <= maxElements; e++ {
-			n += weight(v.Elements(), int(e))
-		}
-	}
-	return n
 }
 
 func bindZip(c *function.Call) (*function.Scalar, error) {

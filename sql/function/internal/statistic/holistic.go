@@ -78,8 +78,13 @@ func (g *gathered) Update(groups []int32, args []*vector.Vector) error {
 }
 
 func (g *gathered) Merge(groups []int32, states *vector.Vector) error {
+	const mostPending = 1 << 16 // states may share their elements, so together they can be very long
 	g.rows, g.targets = g.rows[:0], g.targets[:0]
 	for i, span := range states.Spans() {
+		if len(g.rows) > mostPending {
+			g.add(states.Elements().Fields())
+			g.rows, g.targets = g.rows[:0], g.targets[:0]
+		}
 		for row := span.Start; row < span.End(); row++ {
 			g.rows, g.targets = append(g.rows, int32(row)), append(g.targets, groups[i])
 		}
