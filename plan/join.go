@@ -50,13 +50,20 @@ type Join struct {
 }
 
 // Output implements [Node].
-func (n *Join) Output() []Column {
-	switch {
-	case n.Kind.KeepsRight():
-		return slices.Concat(n.Left.Output(), n.Right.Output())
-	case n.Kind == MarkJoin:
-		return slices.Concat(n.Left.Output(), []Column{n.Mark})
+func (n *Join) Output() []Column { return slices.Clip(appendOutput(nil, n)) }
+
+// appendOutput gathers the columns of a tree of joins in one slice, and not in one for each level.
+func appendOutput(columns []Column, n Node) []Column {
+	join, ok := n.(*Join)
+	if !ok {
+		return append(columns, n.Output()...)
+	}
+	switch columns = appendOutput(columns, join.Left); {
+	case join.Kind.KeepsRight():
+		return appendOutput(columns, join.Right)
+	case join.Kind == MarkJoin:
+		return append(columns, join.Mark)
 	default:
-		return n.Left.Output()
+		return columns
 	}
 }

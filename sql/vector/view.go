@@ -70,16 +70,19 @@ func (v *Vector) Select(src *Vector, rows []int32) {
 // Repeat makes v a constant: a coded view that shows row i of src n times.
 func (v *Vector) Repeat(src *Vector, i, n int) {
 	src, i = src.Resolve(i)
+	if i == 0 && n <= len(zeroCodes) {
+		v.Select(src, zeroCodes[:n:n])
+		return
+	}
 	codes := v.ownCodes(n)
-	if i == 0 {
-		clear(codes)
-	} else {
-		for j := range codes {
-			codes[j] = int32(i)
-		}
+	for j := range codes {
+		codes[j] = int32(i)
 	}
 	v.Select(src, codes)
 }
+
+// zeroCodes serves all constants, of which a wide plan has very many. It is never written.
+var zeroCodes [8 << 10]int32
 
 func (v *Vector) ownCodes(n int) []int32 { return cast[int32](v.own.reserve(&v.own.codes, 0, 4*n)) }
 
