@@ -61,7 +61,7 @@ func (c *choice) assign(o outcome, rows []int32) (*vector.Vector, error) {
 		return nil, err
 	}
 	if task := c.scope.Task; task != nil && task.Divisible && vector.LightRows([]*vector.Vector{v}, 0, len(rows)) < len(rows) {
-		return nil, function.ErrTooManyRows
+		return nil, function.ErrBulky
 	}
 	first := int32(c.values.Len())
 	c.values.Append(v)

@@ -28,7 +28,7 @@ func (p *pieces) each(in *vector.Batch, compute func(piece *vector.Batch) error,
 	for first := 0; ; {
 		piece := p.cut(in, first)
 		err := p.attempt(piece, compute)
-		if errors.Is(err, function.ErrTooManyRows) {
+		if errors.Is(err, function.ErrBulky) {
 			p.limit = max(piece.Rows/shrink, 1)
 			continue
 		} else if err != nil {

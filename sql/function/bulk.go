@@ -2,17 +2,17 @@ package function
 
 import "errors"
 
-// ErrTooManyRows is the error of a kernel that would rather be given fewer rows at a time.
-var ErrTooManyRows = errors.New("the results for this many rows are too large together")
+// ErrBulky is the error of a kernel that would rather be given fewer rows at a time.
+var ErrBulky = errors.New("the results for this many rows are too large together")
 
 // bulkyBytes is the size of a batch's results past which it is better computed in pieces.
 const bulkyBytes = 32 << 20
 
-// CheckBulk returns [ErrTooManyRows] if results of this many bytes are large and the caller can try
+// CheckBulk returns [ErrBulky] if results of this many bytes are large and the caller can try
 // again with fewer rows. A kernel whose results may far outgrow its arguments asks before it builds them.
 func (f *Frame) CheckBulk(bytes int64) error {
 	if bytes > bulkyBytes && f.Task.Divisible {
-		return ErrTooManyRows
+		return ErrBulky
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ type Task struct {
 	Split int
 	// File is the path of the file being read, or "".
 	File string
-	// Divisible is set while the caller answers [ErrTooManyRows] by trying fewer rows.
+	// Divisible is set while the caller answers [ErrBulky] by trying fewer rows.
 	Divisible bool
 }
 
@@ -94,7 +94,7 @@ func (f *Frame) Skip(i int) bool { return f.skip != nil && f.skip[i] }
 // Fail reports that row i has no value. If it returns nil the row is NULL and the kernel goes on;
 // otherwise the kernel returns the error.
 func (f *Frame) Fail(i int, err error) error {
-	if f.Tolerates(i) && !errors.Is(err, ErrTooManyRows) || errors.Is(err, ErrNull) {
+	if f.Tolerates(i) && !errors.Is(err, ErrBulky) || errors.Is(err, ErrNull) {
 		f.Out.SetNull(i)
 		return nil
 	}
@@ -136,7 +136,7 @@ func (in *Instance) Call(rows int, args ...*vector.Vector) (*vector.Vector, erro
 		}
 	}
 	if in.copiesLists && f.Task.Divisible && vector.LightRows(f.Args, 0, rows) < rows {
-		return nil, ErrTooManyRows
+		return nil, ErrBulky
 	}
 	if !in.scalar.SeesNulls {
 		f.skip = in.anyNull()

@@ -179,6 +179,8 @@ func (e *exactSum) Finish(out *vector.Vector, first int) error {
 			out.SetNull(i)
 		case result.IsInterval():
 			return sqlerr.IntervalArithmeticOverflow.New("a sum does not fit %s", result)
+		case e.mean && sum != overflowed && sum.Fits(types.MaxPrecision):
+			return sqlerr.NumericValueOutOfRange.New("a mean does not fit %s; try_avg gives NULL instead", result)
 		default:
 			return sqlerr.ArithmeticOverflow.New("a sum does not fit %s; try_sum and try_avg give NULL instead", result)
 		}

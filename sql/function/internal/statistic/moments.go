@@ -59,7 +59,7 @@ var momentFunctions = []function.Function{
 			return nil
 		}).binder(types.BigInt, types.Double, types.Double),
 	},
-	regressionBy("regr_avgx", "The mean of x", "5.0", pairedMean(1)),
+	regressionBy("regr_avgx", "The mean of x", "5.000", pairedMean(1)),
 	regressionBy("regr_avgy", "The mean of y", "3.0", pairedMean(0)),
 	regression("regr_sxx", "The sum of x's squared deviations", "20.0", func(s *joint) (float64, bool) { return s.x.m2, s.x.n > 0 }),
 	regression("regr_syy", "The sum of y's squared deviations", "8.0", func(s *joint) (float64, bool) { return s.y.m2, s.x.n > 0 }),
