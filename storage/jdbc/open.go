@@ -47,32 +47,52 @@ type Opener struct {
 }
 
 // Open asks the database for a table's columns. A descriptor's path stands for the option dbtable.
-// If it has a schema, the table need not exist: the first write creates it.
 //
 // The table is [catalog.Writable] and holds no connection. It is not [catalog.Portable], so its
 // credentials stay in this process.
 func (o *Opener) Open(ctx context.Context, d catalog.Descriptor) (catalog.Table, error) {
-	options, err := checkOptions(d)
+	t, options, err := o.newTable(ctx, d)
+	if err == nil {
+		err = t.describe(ctx, d.Schema)
+	}
+	if err == nil {
+		t.ranges, err = t.newRanges(options)
+	}
 	if err != nil {
 		return nil, err
 	}
+	return t, nil
+}
+
+// BeginCreate starts the write that creates a table with the descriptor's schema. The table must not exist.
+func (o *Opener) BeginCreate(ctx context.Context, d catalog.Descriptor) (catalog.Write, error) {
+	t, options, err := o.newTable(ctx, d)
+	if err == nil {
+		err = t.plan(d.Schema)
+	}
+	if err == nil {
+		_, err = t.newRanges(options) // or the table would be made, and then fail to open
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.begin(ctx, creating)
+}
+
+// newTable returns a table that has no columns yet.
+func (o *Opener) newTable(ctx context.Context, d catalog.Descriptor) (*table, files.Options, error) {
+	options, err := checkOptions(d)
+	if err != nil {
+		return nil, nil, err
+	}
 	t := new(table)
 	if t.zone, err = datetime.LoadZone(cmp.Or(d.TimeZone, "UTC")); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := cmp.Or(t.configure(options), o.locate(ctx, &t.database, options)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if err := t.setSource(options); err != nil {
-		return nil, err
-	}
-	if err := t.describe(ctx, d.Schema); err != nil {
-		return nil, err
-	}
-	if t.ranges, err = t.newRanges(options); err != nil {
-		return nil, err
-	}
-	return t, nil
+	return t, options, t.setSource(options)
 }
 
 // Storable returns d without its password, fit for a catalog. The opener keeps the password in memory,

@@ -21,8 +21,6 @@ type table struct {
 	columns []column
 	ranges  ranges
 	zone    *time.Location
-	// missing says that the first write has to create the table.
-	missing bool
 
 	pushDown, preferNTZ bool
 	batchRows           int
@@ -72,15 +70,6 @@ func (t *table) describe(ctx context.Context, declared types.Schema) error {
 		return err
 	}
 	defer conn.release()
-	if declared != nil && t.name.table != "" {
-		answer, err := conn.ask(ctx, t.dialect.exists, t.name)
-		if err != nil {
-			return t.fail(ctx, "find "+t.label(), err)
-		}
-		if t.missing = answer == ""; t.missing {
-			return t.plan(declared)
-		}
-	}
 	found, err := t.columnTypes(ctx, conn)
 	var typeNames map[string]string
 	if err == nil && t.dialect.typeNames != nil && t.name.table != "" {

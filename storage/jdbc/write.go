@@ -1,6 +1,7 @@
 package jdbc
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -28,17 +29,36 @@ type write struct {
 	tx *sql.Tx
 }
 
+// action is what a write does before it inserts.
+type action uint8
+
+const (
+	appending action = iota
+	overwriting
+	creating
+)
+
 // BeginWrite implements [catalog.Writable].
 func (t *table) BeginWrite(ctx context.Context, mode catalog.WriteMode) (catalog.Write, error) {
-	if t.name.table == "" || len(mode.Partition) > 0 {
-		return nil, sqlerr.UnsupportedFeature.New("only a whole table, named by the option `dbtable`, can be written")
+	switch {
+	case len(mode.Partition) > 0:
+		return nil, sqlerr.UnsupportedFeature.New("%s has no partitions to write", t.label())
+	case mode.Overwrite:
+		return t.begin(ctx, overwriting)
+	}
+	return t.begin(ctx, appending)
+}
+
+func (t *table) begin(ctx context.Context, a action) (catalog.Write, error) {
+	if t.name.table == "" {
+		return nil, sqlerr.UnsupportedFeature.New("a query cannot be written to; name a table with the option `dbtable`")
 	}
 	conn, err := t.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	w := &write{table: t, conn: conn}
-	if err := w.begin(ctx, mode.Overwrite); err != nil {
+	if err := w.begin(ctx, a); err != nil {
 		_ = w.Abort(context.WithoutCancel(ctx))
 		return nil, w.fail(ctx, err)
 	}
@@ -49,15 +69,20 @@ func (w *write) fail(ctx context.Context, err error) error {
 	return w.table.fail(ctx, "write "+w.table.label(), err)
 }
 
-func (w *write) begin(ctx context.Context, overwrite bool) (err error) {
+func (w *write) begin(ctx context.Context, a action) (err error) {
 	t := w.table
-	if t.missing && !t.dialect.atomicDDL {
+	if a == creating {
+		if exists, err := w.conn.ask(ctx, t.dialect.exists, t.name); exists != "" || err != nil {
+			return cmp.Or(err, sqlerr.TableOrViewAlreadyExists.New("%s exists; make a table of it without AS, and then INSERT into that", t.label()))
+		}
+	}
+	if a == creating && !t.dialect.atomicDDL {
 		if _, err := w.conn.ExecContext(ctx, t.createStatement()); err != nil {
 			return err
 		}
 		w.created = true
 	}
-	if err := w.checkSafe(ctx, overwrite); err != nil {
+	if err := w.checkSafe(ctx, a == overwriting); err != nil {
 		return err
 	}
 	// Only Commit and Abort end the transaction.
@@ -65,9 +90,9 @@ func (w *write) begin(ctx context.Context, overwrite bool) (err error) {
 		return err
 	}
 	switch {
-	case t.missing && t.dialect.atomicDDL:
+	case a == creating && t.dialect.atomicDDL:
 		return w.exec(ctx, t.createStatement())
-	case overwrite:
+	case a == overwriting:
 		// TRUNCATE would commit in MySQL, and in PostgreSQL lock out a query that feeds this write.
 		return w.exec(ctx, "DELETE FROM "+t.from)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"strings"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
@@ -114,7 +115,8 @@ func (s *Store) Rename(ctx context.Context, from, to string) error {
 	case err != nil:
 	case source.bucket == target.bucket && source.key == target.key:
 		return nil
-	case source.bucket == target.bucket && a.Size <= maxCopyBytes:
+	// The S3 driver sends a space in the source of a copy as +, which servers read in different ways.
+	case source.bucket == target.bucket && a.Size <= maxCopyBytes && !strings.Contains(source.key, " "):
 		err = source.bucket.Copy(ctx, target.key, source.key, nil)
 	default:
 		err = source.streamTo(ctx, target)
