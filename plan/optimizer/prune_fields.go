@@ -131,13 +131,18 @@ func (p fieldPruner) prune(n plan.Node) plan.Node {
 }
 
 func (p fieldPruner) scan(n *plan.Scan) plan.Node {
-	var parts types.Schema
+	var read, parts types.Schema
+	schema := n.Table.Schema()
 	for i, c := range n.Columns {
+		if n.Ordinals[i] >= len(schema) { // metadata
+			continue
+		}
+		read = append(read, schema[n.Ordinals[i]])
 		if narrowed := p[c.ID].narrow(c.Type); narrowed != c.Type {
-			parts = append(parts, types.Field{Name: n.Table.Schema()[n.Ordinals[i]].Name, Type: narrowed})
+			parts = append(parts, types.Field{Name: schema[n.Ordinals[i]].Name, Type: narrowed})
 		}
 	}
-	if parts == nil || hasNamesakes(at(n.Table.Schema(), n.Ordinals)) {
+	if parts == nil || hasNamesakes(read) {
 		return n
 	}
 	return changed(n, func(n *plan.Scan) { n.Parts = parts })
@@ -180,7 +185,10 @@ func (p fieldPruner) firstArgument(call *plan.Expr, u usage) usage {
 		}
 		return only(0, u)
 	case "transform", "exists", "forall":
-		return only(0, p[call.Args[1].Args[1].ID])
+		if lambda := call.Args[1]; lambda.Kind == plan.LambdaExpr && len(lambda.Args) > 1 {
+			return only(0, p[lambda.Args[1].ID])
+		}
+		return wholly
 	case "inline", "inline_outer":
 		return u
 	case "explode", "explode_outer", "posexplode", "posexplode_outer":
