@@ -143,16 +143,28 @@ func (f final) Flush(last bool, emit pipeline.Emit) error {
 
 // positiveZeros returns a key column in which -0.0, which groups with 0.0, also shows as 0.0.
 func positiveZeros(buf, key *vector.Vector) *vector.Vector {
-	if !key.Type().IsFloating() {
+	if t := key.Type(); !t.Contains(types.FloatKind) && !t.Contains(types.DoubleKind) {
 		return key
 	}
 	buf.Reset(key.Type(), 0)
-	if buf.Append(key); key.Type() == types.Float {
-		clearSigns(vector.Values[float32](buf))
-	} else {
-		clearSigns(vector.Values[float64](buf))
-	}
+	buf.Append(key)
+	clearAllSigns(buf)
 	return buf
+}
+
+func clearAllSigns(v *vector.Vector) {
+	switch {
+	case v.Type() == types.Float:
+		clearSigns(vector.Values[float32](v))
+	case v.Type() == types.Double:
+		clearSigns(vector.Values[float64](v))
+	case v.Layout() == vector.ListLayout:
+		clearAllSigns(v.Elements())
+	case v.Layout() == vector.StructLayout:
+		for _, field := range v.Fields() {
+			clearAllSigns(field)
+		}
+	}
 }
 
 func clearSigns[T float32 | float64](values []T) {
