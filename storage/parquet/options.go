@@ -16,12 +16,13 @@ import (
 // These options also apply to one column, when "#" and its path follow the name.
 const (
 	dictionaryOption  = "parquet.enable.dictionary"
+	deltaOption       = "parquet.enable.delta"
 	bloomOption       = "parquet.bloom.filter.enabled"
 	bloomValuesOption = "parquet.bloom.filter.expected.ndv"
 	bloomErrorOption  = "parquet.bloom.filter.fpp"
 )
 
-var columnOptions = []string{dictionaryOption, bloomOption, bloomValuesOption, bloomErrorOption}
+var columnOptions = []string{dictionaryOption, deltaOption, bloomOption, bloomValuesOption, bloomErrorOption}
 
 // settings are a table's options. Reading and writing accept the same ones, because a table keeps one set.
 type settings struct {
@@ -38,9 +39,9 @@ type settings struct {
 
 // columnSettings are the options of writing one leaf.
 type columnSettings struct {
-	dictionary, bloom bool
-	bloomValues       int // zero to count them
-	bloomError        float64
+	dictionary, delta, bloom bool
+	bloomValues              int // zero to count them
+	bloomError               float64
 }
 
 func parseSettings(options map[string]string) (*settings, error) {
@@ -117,6 +118,9 @@ func (s *settings) forColumn(path string) (c columnSettings, err error) {
 		return name
 	}
 	if c.dictionary, err = s.given.Bool(nearest(dictionaryOption), true); err != nil {
+		return c, err
+	}
+	if c.delta, err = s.given.Bool(nearest(deltaOption), true); err != nil {
 		return c, err
 	}
 	if c.bloomValues, err = s.count(nearest(bloomValuesOption), 0); err != nil {

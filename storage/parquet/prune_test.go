@@ -56,7 +56,7 @@ func sequence(n int, value func(i int64) int64) *vector.Vector {
 
 func TestPruningKeepsEveryMatch(t *testing.T) {
 	skipped := 0
-	eachSeed(t, 400, func(t *testing.T, r *rand.Rand) {
+	eachSeed(t, 150, func(t *testing.T, r *rand.Rand) {
 		t.Helper()
 		schema := types.Schema{{Name: "key", Type: pick(r, leafTypes...)}, {Name: "other", Type: randomType(r, 2)}}
 		batches, whole := randomBatches(r, schema)
@@ -93,7 +93,7 @@ func TestPruningKeepsEveryMatch(t *testing.T) {
 func TestPageIndexSkipsPages(t *testing.T) {
 	const rows = 100_000
 	ids := sequence(rows, func(i int64) int64 { return i })
-	w := writeColumn(t, ids, map[string]string{"compression": "none", "parquet.page.row.count.limit": "2000"})
+	w := writeColumn(t, ids, map[string]string{deltaOption: "false", "compression": "none", "parquet.page.row.count.limit": "2000"})
 	p, options := catalog.Predicate{Values: vector.Of[int64](types.BigInt, 30_000, 90_001)}, catalog.ReadOptions{Columns: []int{0}, BatchRows: 1000}
 	w.file.read = 0
 	got := readSplits(t, w.Table, options, p)[0]

@@ -16,7 +16,7 @@ const dictionaryPause = 3
 type pageDraft struct {
 	rows, entries, values int
 	extremes              extremes
-	coded                 bool
+	encoding              format.Encoding
 	// While the page is held, these are where its levels start and its codes start and end.
 	levelsAt, codesAt, end int
 	size                   int // as it is stored
@@ -138,31 +138,34 @@ func (c *chunkWriter) endPage() error {
 		c.codes.fresh(0)
 		return nil
 	}
-	if c.leaf.physical == format.Type_BOOLEAN {
-		c.plain.resize(len(encoding.PackBooleans(c.plain.values())))
-	}
-	body.append(c.plain.values())
-	c.plain.fresh(0)
 	c.pages = append(c.pages, page)
-	return c.store(&c.pages[len(c.pages)-1], body.values())
+	return c.storeValues(&c.pages[len(c.pages)-1], body)
+}
+
+// storeValues stores a page of the levels in body and the plain values, which it uses up.
+func (c *chunkWriter) storeValues(page *pageDraft, body buffer[byte]) error {
+	plain := c.plain.values()
+	defer c.plain.fresh(0)
+	switch {
+	case c.leaf.physical == format.Type_BOOLEAN:
+		body.append(encoding.PackBooleans(plain))
+	case c.settings.delta && c.leaf.stored.IsIntegral() && c.work.appendDeltas(body, c.leaf, plain):
+		page.encoding = format.Encoding_DELTA_BINARY_PACKED
+	default:
+		body.append(plain)
+	}
+	return c.store(page, body.values())
 }
 
 func (c *chunkWriter) store(page *pageDraft, body []byte) error {
 	header := format.PageHeader{DataPageHeader: &format.DataPageHeader{
-		NumValues: int32(page.entries), Encoding: page.encoding(),
+		NumValues: int32(page.entries), Encoding: page.encoding,
 		DefinitionLevelEncoding: format.Encoding_RLE, RepetitionLevelEncoding: format.Encoding_RLE,
 	}}
 	before := len(c.data.values())
 	size, err := c.work.appendPage(c.data, header, body, c.file.codec)
 	page.size, c.uncompressed = len(c.data.values())-before, c.uncompressed+size
 	return err
-}
-
-func (p *pageDraft) encoding() format.Encoding {
-	if p.coded {
-		return format.Encoding_RLE_DICTIONARY
-	}
-	return format.Encoding_PLAIN
 }
 
 // stopCoding stores the held pages, because the dictionary is full or the chunk has ended.
@@ -192,7 +195,7 @@ func (c *chunkWriter) stopCoding(full bool) error {
 func (c *chunkWriter) storeCoded() error {
 	for i := range c.pages {
 		page := &c.pages[i]
-		page.coded = true
+		page.encoding = format.Encoding_RLE_DICTIONARY
 		if err := c.store(page, c.held.values()[page.levelsAt:page.end]); err != nil {
 			return err
 		}
@@ -215,8 +218,8 @@ func (c *chunkWriter) storePlain() error {
 		}
 		body.fresh(0)
 		body.append(held[page.levelsAt:page.codesAt])
-		c.leaf.appendPlain(body, c.work.keys.pick(c.dictionary.entries(), codes))
-		if err := c.store(page, body.values()); err != nil {
+		c.leaf.appendPlain(c.plain, c.work.keys.pick(c.dictionary.entries(), codes))
+		if err := c.storeValues(page, body); err != nil {
 			return err
 		}
 	}
@@ -234,12 +237,12 @@ func (c *chunkWriter) finish(offset int64) (meta *format.ColumnMetaData, err err
 	dictionarySize := int64(len(c.dictionaryPage.values()))
 	meta = &format.ColumnMetaData{
 		Type: c.leaf.physical, PathInSchema: c.file.paths[c.leaf.index], Codec: c.file.codec.ID,
-		Encodings:      []format.Encoding{format.Encoding_RLE, format.Encoding_PLAIN},
+		Encodings:      []format.Encoding{format.Encoding_RLE},
 		DataPageOffset: offset + dictionarySize, Statistics: &format.Statistics{NullCount: new(int64(0))},
 		TotalCompressedSize: dictionarySize + int64(len(c.data.values())), TotalUncompressedSize: int64(c.uncompressed),
 	}
 	if dictionarySize > 0 {
-		meta.DictionaryPageOffset, meta.Encodings = &offset, append(meta.Encodings, format.Encoding_RLE_DICTIONARY)
+		meta.DictionaryPageOffset = &offset
 		countPage(meta, format.PageType_DICTIONARY_PAGE, format.Encoding_PLAIN)
 	}
 	if counted {
@@ -250,7 +253,7 @@ func (c *chunkWriter) finish(offset int64) (meta *format.ColumnMetaData, err err
 		whole.merge(page.extremes)
 		meta.NumValues += int64(page.entries)
 		*meta.Statistics.NullCount += int64(page.entries - page.values)
-		countPage(meta, format.PageType_DATA_PAGE, page.encoding())
+		countPage(meta, format.PageType_DATA_PAGE, page.encoding)
 	}
 	meta.Statistics.MinValue, meta.Statistics.MaxValue = whole.encode(c.leaf)
 	return meta, err
@@ -262,6 +265,9 @@ func countPage(meta *format.ColumnMetaData, kind format.PageType, e format.Encod
 		return
 	}
 	meta.EncodingStats = append(meta.EncodingStats, &format.PageEncodingStats{PageType: kind, Encoding: e, Count: 1})
+	if !slices.Contains(meta.Encodings, e) {
+		meta.Encodings = append(meta.Encodings, e)
+	}
 }
 
 // pageIndex describes the pages of the finished chunk, which start at offset. bounds is nil if some page has none.

@@ -126,7 +126,7 @@ func TestWrittenBounds(t *testing.T) {
 	}
 }
 
-func TestDictionaryChoice(t *testing.T) {
+func TestEncodingChoice(t *testing.T) {
 	const rows = 50_000
 	swelling := vector.New(types.String, rows)
 	for i := range rows {
@@ -140,9 +140,9 @@ func TestDictionaryChoice(t *testing.T) {
 		distinct int64
 	}{
 		"few values":       {sequence(rows, func(i int64) int64 { return i % 700 }), nil, "[RLE_DICTIONARY]", 700},
-		"switched off":     {sequence(rows, func(i int64) int64 { return i % 700 }), map[string]string{dictionaryOption: "false"}, "[PLAIN]", 0},
-		"not worthwhile":   {sequence(rows, func(i int64) int64 { return i / 2 }), nil, "[PLAIN]", rows / 2},
-		"full":             {sequence(rows, func(i int64) int64 { return i }), nil, "[PLAIN]", 0},
+		"switched off":     {sequence(rows, func(i int64) int64 { return i % 700 }), map[string]string{dictionaryOption: "false", deltaOption: "false"}, "[PLAIN]", 0},
+		"not worthwhile":   {sequence(rows, func(i int64) int64 { return i / 2 }), nil, "[DELTA_BINARY_PACKED]", rows / 2},
+		"full":             {sequence(rows, func(i int64) int64 { return int64(vector.HashInt64(i)) }), nil, "[PLAIN]", 0},
 		"full of the long": {swelling, map[string]string{"parquet.dictionary.page.size": "100000"}, "[RLE_DICTIONARY PLAIN]", 0},
 	} {
 		w := writeColumn(t, c.values, c.options)
@@ -195,7 +195,7 @@ func TestEncodingRefusals(t *testing.T) {
 		{types.Array(types.Calendar), "compression", "none", sqlerr.UnsupportedDataTypeForDatasource, "column `v`"},
 		{types.Array(types.Struct()), "compression", "none", sqlerr.EmptySchemaNotSupportedForDatasource, "column `v`"},
 		{types.Int, "compression", "lzo", sqlerr.CodecNotAvailable, "lz4_raw"},
-		{types.Int, "compresion", "zstd", sqlerr.InvalidOptions, "`compression`"},
+		{types.Int, "compressor", "zstd", sqlerr.InvalidOptions, "`compression`"},
 		{types.Int, "parquet.page.size", "0", sqlerr.InvalidOptions, "whole number"},
 		{types.Int, bloomOption + "#w", "true", sqlerr.InvalidOptions, "names no column"},
 		{types.Int, bloomErrorOption + "#v", "1", sqlerr.InvalidOptions, "between 0 and 1"},

@@ -9,6 +9,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/vector"
 	"github.com/glintsql/glint/storage/parquet/internal/codec"
 	"github.com/glintsql/glint/storage/parquet/internal/encoding"
 )
@@ -90,6 +91,21 @@ func (l *levelWriter) flush(dst buffer[byte]) {
 // appendCodes adds the values of a dictionary-encoded page to dst.
 func appendCodes(dst buffer[byte], codes []int32, width int) {
 	start := len(dst.values())
-	out := append(dst.extend(1 + encoding.MaxHybridSize(len(codes), width))[:0], byte(width))
+	out := dst.extend(1 + encoding.MaxHybridSize(len(codes), width))[:1]
+	out[0] = byte(width)
 	dst.resize(start + len(encoding.AppendHybrid(out, codes, width)))
+}
+
+// appendDeltas adds a leaf's plain integers to dst as differences, and reports whether that pays. If not, dst is as it was.
+// Such pages are smaller than compressed plain ones, and several times as quick to read.
+func (w *workspace) appendDeltas(dst buffer[byte], l *leaf, plain []byte) bool {
+	var integers vector.Vector
+	integers.Borrow(l.stored, plain)
+	start, values := len(dst.values()), w.keys.from(l, &integers, nil).numbers
+	out, worthwhile := encoding.AppendDelta(dst.extend(encoding.MaxDeltaSize(len(values)))[:0], values)
+	if !worthwhile {
+		out = nil
+	}
+	dst.resize(start + len(out))
+	return worthwhile
 }

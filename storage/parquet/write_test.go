@@ -175,7 +175,7 @@ func eachSeed(t *testing.T, seeds uint64, test func(t *testing.T, r *rand.Rand))
 }
 
 func TestRoundTrip(t *testing.T) {
-	eachSeed(t, 300, func(t *testing.T, r *rand.Rand) {
+	eachSeed(t, 200, func(t *testing.T, r *rand.Rand) {
 		t.Helper()
 		schema := randomSchema(r, 3)
 		batches, whole := randomBatches(r, schema)

@@ -22,3 +22,29 @@ func TestHybridRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestDeltaRoundTrip(t *testing.T) {
+	r, worthwhile := rand.New(rand.NewPCG(3, 4)), 0
+	for range 500 {
+		values, spread := []int64{int64(r.Uint64())}, int64(1)<<r.IntN(34)
+		for range r.IntN(3000) {
+			values = append(values, values[len(values)-1]+r.Int64N(spread)-spread/2+1)
+		}
+		data, ok := AppendDelta(make([]byte, 0, MaxDeltaSize(len(values))), values)
+		if !ok {
+			continue
+		}
+		worthwhile++
+		run, err := ReadDelta(data, len(values))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := make([]int64, run.Count)
+		if rest, err := DecodeDelta(got, run); err != nil || len(rest) > 0 || !slices.Equal(got, values) {
+			t.Fatalf("%d values that differ by up to %d do not read back: %v", len(values), spread, err)
+		}
+	}
+	if worthwhile < 250 {
+		t.Errorf("only %d runs were encoded", worthwhile)
+	}
+}
