@@ -16,7 +16,8 @@ import (
 func init() { sql.Register("glint", Driver{}) }
 
 // Driver is the database/sql driver named "glint". Its data source name is a list of settings, as in
-// "threads=4&memory=512MB&spark.sql.session.timeZone=Europe/Paris", and may be empty.
+// "threads=4&memory=512MB&spark.sql.session.timeZone=Europe/Paris", and may be empty. The key "warehouse"
+// sets [Config.Warehouse].
 //
 // Each [sql.DB] has an engine of its own, which closes with it. Its connections share one session, so
 // a temporary view or a SET holds on whichever of them the pool hands out next. There are no transactions.
@@ -39,7 +40,9 @@ func (Driver) open(dsn string) (*connector, error) {
 	if err != nil {
 		return nil, err
 	}
-	engine, err := Open(Config{Settings: values})
+	warehouse := values["warehouse"]
+	delete(values, "warehouse")
+	engine, err := Open(Config{Warehouse: warehouse, Settings: values})
 	if err != nil {
 		return nil, err
 	}

@@ -15,16 +15,22 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/exec"
+	"github.com/glintsql/glint/internal/ddl"
 	"github.com/glintsql/glint/internal/session"
 	"github.com/glintsql/glint/internal/settings"
+	"github.com/glintsql/glint/internal/warehouse"
 	"github.com/glintsql/glint/sql/function/builtin"
+	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/storage"
 	"github.com/glintsql/glint/storage/files"
 )
 
 // Config says how to open an [Engine]. The zero value is ready for use.
 type Config struct {
-	// Catalog names the tables that queries can read, beside files and temporary views. Nil means none.
+	// Warehouse is the folder that keeps databases, tables and views from run to run. Engines and processes
+	// may share one. It is made when it is first written to. Without it, they are kept in memory.
+	Warehouse string
+	// Catalog names tables of your own, in place of a warehouse.
 	Catalog catalog.Catalog
 	// FileSystems serve the locations whose scheme is their key, such as "s3" for "s3://bucket/key", which
 	// they see as "bucket/key". Those that are [files.Writable] take writes. [files.FromFS] adapts an fs.FS.
@@ -54,6 +60,18 @@ func (c Config) settings() (settings.Settings, error) {
 	return s, err
 }
 
+// catalog returns the engine's catalog, and the folders that may be overwritten beside it.
+func (c Config) catalog(store *storage.Storage) (catalog.Catalog, ddl.Target, error) {
+	if c.Catalog == nil {
+		w, err := warehouse.New(store, c.Warehouse)
+		return w, w.Target, err
+	}
+	if c.Warehouse != "" {
+		return nil, nil, sqlerr.InvalidOptions.New("an engine has a Warehouse or a Catalog, not both")
+	}
+	return c.Catalog, store.Target, nil
+}
+
 // Engine runs queries. It is safe for concurrent use, and shares nothing with other engines.
 type Engine struct {
 	core    *session.Engine
@@ -68,14 +86,15 @@ func open(config Config, variant session.Variant) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config.Catalog == nil {
-		config.Catalog = new(catalog.Memory)
-	}
 	store := storage.New(initial.Threads, config.FileSystems)
 	store.JDBC.Databases = maps.Clone(config.Databases)
+	tables, target, err := config.catalog(store)
+	if err != nil {
+		return nil, err
+	}
 	functions, openTable := builtin.Registry(), store.Open
 	e := &Engine{core: &session.Engine{
-		Catalog: config.Catalog, Open: openTable, Functions: functions, Settings: initial, Variant: variant,
+		Catalog: tables, Open: openTable, Target: target, Functions: functions, Settings: initial, Variant: variant,
 		Logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 		Runtime: exec.NewRuntime(exec.Config{
 			Threads: initial.Threads, MemoryLimit: initial.MemoryLimit,

@@ -46,6 +46,11 @@ func ParseName(text string) ([]string, error) {
 // ParseType parses a data type, such as "map<string, decimal(10,2)>". CHAR and VARCHAR are strings.
 func ParseType(text string) (types.Type, error) { return respell.Read(text, (*respell.Reader).Type) }
 
+// ParseDeclaredType is like [ParseType], but keeps the lengths of CHAR and VARCHAR.
+func ParseDeclaredType(text string) (types.Declared, error) {
+	return respell.Read(text, (*respell.Reader).DeclaredType)
+}
+
 // ParseSchema parses a list of columns, such as "id BIGINT, name STRING", or a struct type.
 func ParseSchema(ddl string) (types.Schema, error) {
 	return respell.Read(ddl, (*respell.Reader).Schema)

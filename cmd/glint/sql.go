@@ -90,16 +90,13 @@ type engineFlags struct {
 
 func (f *engineFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.warehouse, "warehouse", "", "keep tables in `DIR` (not supported)")
+	flags.StringVar(&f.warehouse, "warehouse", "", "keep tables and views in `DIR` (default: in memory)")
 	flags.StringVar(&f.threads, "threads", "", "run on `N` threads (default: one for each CPU)")
 	flags.StringVar(&f.memory, "memory", "", "limit memory to `SIZE`, such as 512MB, in powers of 1024")
 	flags.StringArrayVar(&f.conf, "conf", nil, "set `KEY=VALUE`; the statement SET -v lists the keys")
 }
 
 func (f *engineFlags) open() (*glint.Engine, error) {
-	if f.warehouse != "" {
-		return nil, sqlerr.UnsupportedFeature.New("--warehouse is not supported: there is no persistent catalog")
-	}
 	values := map[string]string{}
 	for _, conf := range f.conf {
 		key, value, ok := strings.Cut(conf, "=")
@@ -113,5 +110,5 @@ func (f *engineFlags) open() (*glint.Engine, error) {
 			values[key] = value
 		}
 	}
-	return glint.Open(glint.Config{Settings: values})
+	return glint.Open(glint.Config{Warehouse: f.warehouse, Settings: values})
 }

@@ -2,9 +2,6 @@ package session
 
 import (
 	"context"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/glintsql/glint/plan"
 	"github.com/glintsql/glint/sql/ast"
@@ -27,13 +24,22 @@ func textColumn(name string, values ...string) resultColumn {
 
 // command runs any statement but a query.
 func (s *Session) command(ctx context.Context, st *statement, command ast.Statement) (result, error) {
+	if apply := st.onTemporaryView(ctx, command); apply != nil {
+		return nil, s.change(st, apply)
+	}
 	switch c := command.(type) {
+	case *ast.Use:
+		return nil, s.change(st, func() error { return st.use(ctx, c) })
+	case *ast.Refresh:
+		st.engine.refreshes.Add(1)
+		return st.catalogCommand(ctx, c)
 	case *ast.CreateView:
+		if c.Scope == ast.Lasting {
+			return st.catalogCommand(ctx, c)
+		}
 		return nil, s.change(st, func() error { return st.createView(ctx, c) })
 	case *ast.CreateViewUsing:
 		return nil, s.change(st, func() error { return st.createViewUsing(ctx, c) })
-	case *ast.DropView:
-		return nil, s.change(st, func() error { return st.dropView(ctx, c) })
 	case *ast.CreateFunction:
 		return nil, s.change(st, func() error { return st.createFunction(ctx, c) })
 	case *ast.DropFunction:
@@ -47,16 +53,10 @@ func (s *Session) command(ctx context.Context, st *statement, command ast.Statem
 		return st.showSettings(&ast.ShowSettings{Key: c.Key})
 	case *ast.ShowSettings:
 		return st.showSettings(c)
-	case *ast.ShowTables:
-		return st.showTables(ctx, c)
 	case *ast.ShowFunctions:
 		return st.showFunctions(c), nil
 	case *ast.DescribeFunction:
 		return st.describeFunction(c)
-	case *ast.DescribeTable:
-		return st.describe(ctx, selectAll(c.Name))
-	case *ast.DescribeQuery:
-		return st.describe(ctx, c.Query)
 	case *ast.CacheTable:
 		return nil, s.cacheTable(ctx, st, c)
 	case *ast.UncacheTable:
@@ -73,7 +73,7 @@ func (s *Session) command(ctx context.Context, st *statement, command ast.Statem
 	case *ast.Explain:
 		return st.explain(ctx, c)
 	default:
-		return nil, sqlerr.Internal.New("no command for %T", command)
+		return st.catalogCommand(ctx, command)
 	}
 }
 
@@ -91,20 +91,4 @@ func (st *statement) resultQuery(r result) *Query {
 		statement: st, schema: analyze().schema(),
 		analyze: func(context.Context) (*logical, error) { return analyze(), nil },
 	}
-}
-
-// matching returns the sorted names that match the pattern of a SHOW command. As in Spark, each
-// alternative is a regular expression in which * is any text, and a malformed one matches nothing.
-func matching(names []string, pattern string) []string {
-	var matches []string
-	for alternative := range strings.SplitSeq(strings.TrimSpace(pattern), "|") {
-		re, err := regexp.Compile("(?is)^(?:" + strings.ReplaceAll(alternative, "*", ".*") + ")$")
-		for _, name := range names {
-			if err == nil && re.MatchString(name) {
-				matches = append(matches, name)
-			}
-		}
-	}
-	slices.Sort(matches)
-	return slices.Compact(matches)
 }

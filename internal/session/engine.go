@@ -9,6 +9,7 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/exec"
+	"github.com/glintsql/glint/internal/ddl"
 	"github.com/glintsql/glint/internal/settings"
 	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -18,6 +19,7 @@ import (
 type Engine struct {
 	Catalog   catalog.Catalog
 	Open      catalog.Opener
+	Target    ddl.Target
 	Functions *function.Registry
 	Runtime   *exec.Runtime
 	Logger    *slog.Logger
@@ -25,8 +27,9 @@ type Engine struct {
 	Settings settings.Settings
 	Variant  Variant
 
-	closed atomic.Bool
-	caches caches
+	closed      atomic.Bool
+	caches      caches
+	globalViews globalViews
 	// writes and refreshes count those commands, for the sake of the caches.
 	writes, refreshes atomic.Int64
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/glintsql/glint/internal/ddl"
 	"github.com/glintsql/glint/plan/analyzer"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/function"
@@ -57,7 +58,7 @@ func (st *statement) showFunctions(c *ast.ShowFunctions) result {
 	if c.User {
 		names = slices.AppendSeq(names, maps.Keys(st.functions))
 	}
-	return result{textColumn("function", matching(names, c.Pattern)...)}
+	return result{textColumn("function", ddl.Matching(names, c.Pattern)...)}
 }
 
 func (st *statement) describeFunction(c *ast.DescribeFunction) (result, error) {

@@ -37,6 +37,7 @@ type state struct {
 	views     map[string]*analyzer.View
 	functions map[string]*analyzer.Function
 	settings  settings.Settings
+	database  string
 }
 
 // NewSession returns a session with no temporary views or functions.
@@ -46,6 +47,7 @@ func (e *Engine) NewSession() *Session {
 		views:     map[string]*analyzer.View{},
 		functions: map[string]*analyzer.Function{},
 		settings:  e.Settings,
+		database:  catalog.DefaultDatabase,
 	})
 	return s
 }
@@ -53,15 +55,16 @@ func (e *Engine) NewSession() *Session {
 // statement is one statement with all that gives it meaning.
 type statement struct {
 	state
-	engine *Engine
-	caches *caches // the session's
-	text   string
-	params govalue.Params
+	engine      *Engine
+	caches      *caches // the session's
+	globalViews views
+	text        string
+	params      govalue.Params
 }
 
 // SQL analyzes a query, or runs a command. Either way, the rows come from the returned query.
 func (s *Session) SQL(ctx context.Context, text string, args ...any) (*Query, error) {
-	st := &statement{state: *s.state.Load(), engine: s.engine, caches: &s.caches, text: text}
+	st := &statement{state: *s.state.Load(), engine: s.engine, caches: &s.caches, globalViews: s.engine.globalViews.load(), text: text}
 	query, err := Guard(func() (*Query, error) {
 		if err := cmp.Or(s.engine.checkOpen(), ctx.Err()); err != nil {
 			return nil, err
@@ -104,7 +107,7 @@ func (st *statement) newContext() *plan.Context {
 	zone, _ := st.settings.Text(settings.TimeZoneKey)
 	return &plan.Context{Functions: st.engine.Functions, Env: &function.Env{
 		TimeZone: zone, Location: st.settings.Location, Now: time.Now().UTC(),
-		Catalog: catalogName, Database: catalog.DefaultDatabase,
+		Catalog: catalogName, Database: st.database,
 		User: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"), "glint"),
 	}}
 }
@@ -112,7 +115,7 @@ func (st *statement) newContext() *plan.Context {
 func (st *statement) analyzerConfig(ctx context.Context) analyzer.Config {
 	return analyzer.Config{
 		Context: st.newContext(), Catalog: st.engine.Catalog, Open: st.engine.Open,
-		Views: st.views, Functions: st.functions,
+		Database: st.database, Views: st.views, GlobalViews: st.globalViews, Functions: st.functions,
 		Positional: st.params.Positional, Named: st.params.Named,
 		Substitute: st.fromCaches(ctx),
 	}

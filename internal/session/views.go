@@ -3,24 +3,63 @@ package session
 import (
 	"context"
 	"maps"
-	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/plan/analyzer"
 	"github.com/glintsql/glint/sql/ast"
 	"github.com/glintsql/glint/sql/sqlerr"
-	"github.com/glintsql/glint/sql/types"
-	"github.com/glintsql/glint/sql/vector"
 )
+
+// views are temporary views by name in lower case. A map that has been shared is never written to.
+type views = map[string]*analyzer.View
+
+// globalViews are the temporary views that an engine's sessions share.
+type globalViews struct {
+	changing sync.Mutex
+	latest   atomic.Pointer[views]
+}
+
+func (g *globalViews) load() views {
+	if latest := g.latest.Load(); latest != nil {
+		return *latest
+	}
+	return nil
+}
 
 // key returns the key of a temporary view or function. None has a name of several parts.
 func key(name ast.Name) string { return strings.ToLower(strings.Join(name.Parts, "\x00")) }
 
 func quoted(name ast.Name) string { return "`" + strings.Join(name.Parts, "`.`") + "`" }
 
+// editViews lets edit change a copy of the session's views or of the global ones, and keeps that if it succeeds.
+// It runs inside [Session.change].
+func (st *statement) editViews(global bool, edit func(views) error) error {
+	old := st.views
+	if global {
+		st.engine.globalViews.changing.Lock()
+		defer st.engine.globalViews.changing.Unlock()
+		st.globalViews = st.engine.globalViews.load()
+		old = st.globalViews
+	}
+	edited := views{}
+	maps.Copy(edited, old)
+	if err := edit(edited); err != nil {
+		return err
+	}
+	if global {
+		st.globalViews = edited
+		st.engine.globalViews.latest.Store(&edited)
+	} else {
+		st.views = edited
+	}
+	return nil
+}
+
 func (st *statement) createView(ctx context.Context, c *ast.CreateView) error {
-	return st.putView(c.Name, c.Replace, func() (*analyzer.View, error) {
+	return st.putView(c.Name, c.Scope, c.Replace, func() (*analyzer.View, error) {
 		return analyzer.DefineView(ctx, st.analyzerConfig(ctx), c)
 	})
 }
@@ -34,79 +73,81 @@ func (st *statement) createViewUsing(ctx context.Context, c *ast.CreateViewUsing
 			source.Options[option.Key] = option.Value
 		}
 	}
-	return st.putView(c.Name, c.Replace, func() (*analyzer.View, error) {
+	return st.putView(c.Name, c.Scope, c.Replace, func() (*analyzer.View, error) {
 		// Each query opens the source afresh. This reports a bad path or option now.
 		_, err := st.engine.Open(ctx, source)
 		return &analyzer.View{Source: &source}, err
 	})
 }
 
-func (st *statement) putView(name ast.Name, replace bool, define func() (*analyzer.View, error)) error {
-	if _, exists := st.views[key(name)]; exists && !replace {
-		return sqlerr.TempTableOrViewAlreadyExists.At(name.Pos,
-			"the temporary view %s exists; use CREATE OR REPLACE to change it", quoted(name))
-	}
-	view, err := define()
-	if err != nil {
+func (st *statement) putView(name ast.Name, scope ast.Scope, replace bool, define func() (*analyzer.View, error)) error {
+	return st.editViews(scope == ast.GlobalTemporary, func(all views) (err error) {
+		if all[key(name)] != nil && !replace {
+			return sqlerr.TempTableOrViewAlreadyExists.At(name.Pos,
+				"the temporary view %s exists; use CREATE OR REPLACE to change it", quoted(name))
+		}
+		all[key(name)], err = define()
 		return err
+	})
+}
+
+// onTemporaryView returns the change that a DROP or an ALTER makes, if it is about a temporary view, or else nil.
+func (st *statement) onTemporaryView(ctx context.Context, command ast.Statement) func() error {
+	var name ast.Name
+	var change ast.Change // nil drops the view
+	switch c := command.(type) {
+	case *ast.DropView:
+		name = c.Name
+	case *ast.DropTable:
+		name = c.Name
+	case *ast.AlterTable:
+		name, change = c.Name, c.Change
+	default:
+		return nil
 	}
-	st.views = maps.Clone(st.views)
-	st.views[key(name)] = view
+	if st.analyzerConfig(ctx).TemporaryView(name.Parts) == nil {
+		return nil
+	}
+	last, scope := ast.Name{Pos: name.Pos, Parts: name.Parts[len(name.Parts)-1:]}, ast.Temporary
+	if len(name.Parts) > 1 {
+		scope = ast.GlobalTemporary
+	}
+	switch c := change.(type) {
+	case nil:
+		return func() error { return st.moveView(last, scope, nil) }
+	case ast.Rename:
+		return func() error { return st.moveView(last, scope, &c.To) }
+	case ast.SetQuery:
+		return func() error {
+			return st.createView(ctx, &ast.CreateView{Name: last, Scope: scope, Replace: true, Query: c.Query})
+		}
+	}
 	return nil
 }
 
-func (st *statement) dropView(ctx context.Context, c *ast.DropView) error {
-	if _, exists := st.views[key(c.Name)]; exists {
-		st.views = maps.Clone(st.views)
-		delete(st.views, key(c.Name))
-		return nil
-	}
-	last := len(c.Name.Parts) - 1
-	name := catalog.Name{Database: database(c.Name.Parts[:last]), Table: strings.ToLower(c.Name.Parts[last])}
-	if _, err := st.engine.Catalog.Table(ctx, name); err == nil {
-		return sqlerr.WrongCommandForObjectType.At(c.Name.Pos, "%s is a table, not a view", quoted(c.Name))
-	}
-	if c.IfExists {
-		return nil
-	}
-	return sqlerr.TableOrViewNotFound.At(c.Name.Pos, "no view named %s%s",
-		quoted(c.Name), sqlerr.Suggest(name.Table, slices.Collect(maps.Keys(st.views))))
-}
-
-// database returns the database that a namespace stands for. An empty one is the current database.
-func database(namespace []string) string {
-	if len(namespace) > 0 && strings.EqualFold(namespace[0], catalogName) {
-		namespace = namespace[1:]
-	}
-	if len(namespace) == 0 {
-		return catalog.DefaultDatabase
-	}
-	return strings.ToLower(strings.Join(namespace, "."))
-}
-
-// showTables lists a database's tables, and then the temporary views, which belong to none.
-func (st *statement) showTables(ctx context.Context, c *ast.ShowTables) (result, error) {
-	db := database(c.Namespace.Parts)
-	tables, err := st.engine.Catalog.Tables(ctx, db)
-	if err != nil {
-		return nil, sqlerr.WithPos(err, c.Namespace.Pos)
-	}
-	heading := "tableName"
-	if c.Views {
-		heading, tables = "viewName", nil
-	}
-	tables = matching(tables, c.Pattern)
-	names := slices.Concat(tables, matching(slices.Collect(maps.Keys(st.views)), c.Pattern))
-	namespaces, temporary := make([]string, len(names)), make([]bool, len(names))
-	for i := range names {
-		if temporary[i] = i >= len(tables); !temporary[i] {
-			namespaces[i] = db
+// moveView gives a temporary view another name, or none.
+func (st *statement) moveView(from ast.Name, scope ast.Scope, to *ast.Name) error {
+	return st.editViews(scope == ast.GlobalTemporary, func(all views) error {
+		view := all[key(from)]
+		if view == nil {
+			return sqlerr.TableOrViewNotFound.At(from.Pos, "no temporary view named %s", quoted(from))
 		}
-	}
-	return result{
-		textColumn("namespace", namespaces...), textColumn(heading, names...),
-		{"isTemporary", vector.Of(types.Boolean, temporary...)},
-	}, nil
+		if to != nil {
+			name := key(*to)
+			if scope == ast.GlobalTemporary {
+				name = strings.TrimPrefix(name, analyzer.GlobalDatabase+"\x00")
+			}
+			if strings.Contains(name, "\x00") {
+				return sqlerr.TempViewNameTooManyNameParts.At(to.Pos, "the name of a temporary view must have one part")
+			}
+			if all[name] != nil {
+				return sqlerr.TableOrViewAlreadyExists.At(to.Pos, "the temporary view %s exists", quoted(*to))
+			}
+			all[name] = view
+		}
+		delete(all, key(from))
+		return nil
+	})
 }
 
 func selectAll(table ast.Name) *ast.Query {
@@ -114,18 +155,4 @@ func selectAll(table ast.Name) *ast.Query {
 		Items: []ast.Expr{&ast.Star{}},
 		From:  &ast.Table{Pos: table.Pos, Name: table.Parts},
 	}}
-}
-
-func (st *statement) describe(ctx context.Context, query *ast.Query) (result, error) {
-	analyzed, err := st.analyze(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	schema := analyzed.schema()
-	typeNames, comments := make([]string, len(schema)), vector.New(types.String, 0)
-	for i, f := range schema {
-		typeNames[i] = f.Type.String()
-		comments.AppendNull()
-	}
-	return result{textColumn("col_name", schema.Names()...), textColumn("data_type", typeNames...), {"comment", comments}}, nil
 }

@@ -11,18 +11,8 @@ import (
 	"github.com/glintsql/glint/sql/vector"
 )
 
-// write adds the rows of input, whose columns match the table's by position and type, to the table.
-// It returns their number. If it fails, the table is as it was.
-func (st *statement) write(ctx context.Context, input *logical, table catalog.Writable, mode catalog.WriteMode) (int64, error) {
-	w, err := table.BeginWrite(ctx, mode)
-	if err != nil {
-		return 0, err
-	}
-	defer st.engine.writes.Add(1)
-	return st.complete(ctx, input, w)
-}
-
-// complete runs input into a write that has begun, and commits or aborts it.
+// complete runs input, whose columns match the table's by position and type, into a write that has begun.
+// It commits or aborts the write, and returns the number of rows.
 func (st *statement) complete(ctx context.Context, input *logical, w catalog.Write) (int64, error) {
 	rows, err := Guard(func() (int64, error) {
 		rows, err := st.fill(ctx, input, w)

@@ -51,6 +51,10 @@ var Definitions = []Definition{
 		Key: "spark.sql.shuffle.partitions", Default: "200", apply: checkPositive,
 		Doc: "Spark's hint for the width of a shuffle. It changes no answer, and Glint sizes its own partitions.",
 	},
+	{
+		Key: "spark.sql.sources.partitionOverwriteMode", Default: "STATIC", apply: setOverwriteMode,
+		Doc: "Whether INSERT OVERWRITE replaces all partitions that its PARTITION clause allows (STATIC) or only those that get a row (DYNAMIC).",
+	},
 }
 
 // fixed defines a setting of Spark's that has only one value in Glint.
@@ -76,6 +80,13 @@ func setThreads(s *Settings, value string) (err error) {
 func setTimeZone(s *Settings, value string) (err error) {
 	if s.Location, err = datetime.LoadZone(value); err != nil {
 		return errors.New("expected a zone such as Europe/Paris, or an offset such as +05:45")
+	}
+	return nil
+}
+
+func setOverwriteMode(s *Settings, value string) error {
+	if s.DynamicOverwrite = strings.EqualFold(value, "dynamic"); !s.DynamicOverwrite && !strings.EqualFold(value, "static") {
+		return errors.New("expected STATIC or DYNAMIC")
 	}
 	return nil
 }

@@ -16,6 +16,8 @@ type Settings struct {
 	Threads     int
 	MemoryLimit int64
 	Location    *time.Location
+	// DynamicOverwrite narrows an INSERT OVERWRITE to the partitions that receive a row.
+	DynamicOverwrite bool
 
 	texts map[string]string
 }

@@ -28,6 +28,8 @@ type Config struct {
 	// Views and Functions are the session's temporary ones, by name in lower case. They are only read.
 	Views     map[string]*View
 	Functions map[string]*Function
+	// GlobalViews are the temporary views that sessions share, likewise.
+	GlobalViews map[string]*View
 	// Positional and Named are the values of ? and :name, each one row.
 	Positional []*vector.Vector
 	Named      map[string]*vector.Vector
@@ -59,11 +61,15 @@ type analyzer struct {
 	macros                   map[*function.Macro]ast.Expr
 	// wantsMetadata says that the SELECT whose FROM is being analyzed names the hidden column of files.
 	wantsMetadata bool
+	// declared has the columns that come straight from one with a length, a comment or a default.
+	declared map[plan.ColumnID]catalog.Column
+	// lasting is set while a view is checked that will outlive the session.
+	lasting bool
 }
 
 func newAnalyzer(ctx context.Context, config Config) *analyzer {
 	config.Database = cmp.Or(config.Database, catalog.DefaultDatabase)
-	return &analyzer{Config: config, ctx: ctx, macros: map[*function.Macro]ast.Expr{}}
+	return &analyzer{Config: config, ctx: ctx, macros: map[*function.Macro]ast.Expr{}, declared: map[plan.ColumnID]catalog.Column{}}
 }
 
 // position returns the place in the statement that stands for pos, which may be in other text.

@@ -74,8 +74,9 @@ func (a *analyzer) useCTE(c *cte, pos sqlerr.Pos) *relation {
 	}
 	c.used = true
 	n := &plan.Shared{ID: c.id, Name: c.name, Columns: a.newColumns(schemaOf(c.columns))}
-	for _, source := range c.columns {
+	for i, source := range c.columns {
 		n.Sources = append(n.Sources, source.ID)
+		a.inherit(n.Columns[i].ID, source.ID)
 	}
 	return relationOf(n, c.name)
 }

@@ -83,6 +83,9 @@ func (a *analyzer) call(name string, pos sqlerr.Pos, args ...*plan.Expr) *plan.E
 }
 
 func (a *analyzer) bind(call *function.Call, args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
+	if padded := a.padChars(call.Name, args); !slices.Equal(padded, args) {
+		args, call.Args = padded, plan.FunctionArgs(padded)
+	}
 	e, err := a.Context.Bind(call, args)
 	check(err, pos)
 	e.Pos = a.position(pos)

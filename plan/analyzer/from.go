@@ -92,14 +92,9 @@ func (a *analyzer) table(t *ast.Table, outer *scope) *relation {
 	}
 	name := strings.ToLower(parts[len(parts)-1])
 	var r *relation
-	if len(parts) == 1 {
-		if c := outer.findCTE(name); c != nil {
-			r = a.useCTE(c, t.Pos)
-		} else if v := a.Views[name]; v != nil {
-			r = a.substituted(a.view(name, v, t.Pos), t.Pos, name)
-		}
-	}
-	if r == nil {
+	if c := outer.findCTE(name); c != nil && len(parts) == 1 {
+		r = a.useCTE(c, t.Pos)
+	} else if r = a.temporary(parts, t.Pos); r == nil {
 		r = a.catalogTable(parts, t.Pos)
 	}
 	if r != nil && len(t.Options) > 0 {
@@ -112,24 +107,6 @@ func (a *analyzer) table(t *ast.Table, outer *scope) *relation {
 		fail(sqlerr.TableOrViewNotFound, t.Pos, "no table or view named %s%s", quote(parts...), sqlerr.Suggest(name, a.tableNames(outer)))
 	}
 	return outer.applyHints(r, name)
-}
-
-// catalogTable returns nil if there is no such table.
-func (a *analyzer) catalogTable(parts []string, pos sqlerr.Pos) *relation {
-	current := []string{a.Context.Env.Catalog, a.Database}
-	if a.Catalog == nil || len(parts) > len(current)+1 {
-		return nil
-	}
-	full := slices.Concat(current[:len(current)+1-len(parts)], parts)
-	if !strings.EqualFold(full[0], current[0]) {
-		return nil
-	}
-	table, err := a.Catalog.Table(a.ctx, catalog.Name{Database: strings.ToLower(full[1]), Table: strings.ToLower(full[2])})
-	if errors.Is(err, sqlerr.TableOrViewNotFound) || errors.Is(err, sqlerr.SchemaNotFound) {
-		return nil
-	}
-	check(err, pos)
-	return a.substituted(a.scan(table, full...), pos, full...)
 }
 
 // files returns nil if the format is not known, as when it is really a database's name.

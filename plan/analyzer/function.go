@@ -64,6 +64,7 @@ func useFunction[T any](a *analyzer, f *Function, c *ast.Call, s *scope, body fu
 	if slices.Contains(a.openFunctions, f.name()) {
 		fail(sqlerr.CyclicFunctionReference, c.Pos, "function %s would call itself", quote(c.Name))
 	}
+	a.refuseTemporary("function", quote(c.Name), c.Pos)
 	a.countExpansion(c.Pos)
 	var params []variable
 	for i, arg := range arrange(c, f.Definition.Params) {

@@ -99,6 +99,9 @@ func (a *analyzer) addItem(m member, aliased bool, pos sqlerr.Pos, s *scope) {
 	if aliased || !isInput {
 		item = a.define(m.name, e)
 		b.origins[item.Column.ID], b.pending[item.Column.ID] = fromItem, item
+		if e.Kind == plan.ColumnExpr {
+			a.inherit(item.Column.ID, e.ID)
+		}
 	}
 	at := attribute{Column: item.Column, qualifier: m.qualifier}
 	b.items, b.outputs.attrs = append(b.items, selectItem{item, pos}), append(b.outputs.attrs, at)

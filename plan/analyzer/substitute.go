@@ -6,7 +6,7 @@ import (
 )
 
 // Substitute may replace the plan of a table or a view by another that has the same rows and columns.
-// A temporary view's name has one part; any other is complete.
+// The name of a session's view has one part; any other is complete.
 type Substitute func(c *plan.Context, name []string, n plan.Node) (plan.Node, error)
 
 func (a *analyzer) substituted(r *relation, pos sqlerr.Pos, name ...string) *relation {

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,10 +22,12 @@ type View struct {
 	Source *catalog.Descriptor
 
 	query *ast.Query
-	// schema has the view's columns, and sources has their names in the query's result.
-	schema   types.Schema
+	// sources has the name in the query's result of each of the view's columns.
+	columns  []catalog.Column
 	sources  []string
 	settings settings
+	// lasting marks a view of the catalog, to which nothing temporary is visible.
+	lasting bool
 }
 
 // Schema returns the view's columns, or nil if it has a Source.
@@ -32,50 +35,61 @@ func (v *View) Schema() types.Schema {
 	if v.Table != nil {
 		return v.Table.Schema()
 	}
-	return v.schema
+	return (&catalog.Definition{Columns: v.columns}).Schema()
 }
 
 // DefineView checks the query of a CREATE VIEW, which may replace one of config.Views.
 func DefineView(ctx context.Context, config Config, create *ast.CreateView) (v *View, err error) {
 	defer catch(&err)
-	a := newAnalyzer(ctx, config)
-	a.openViews = []string{strings.ToLower(create.Name.Parts[0])}
-	schema := schemaOf(a.query(create.Query, nil).columns())
-	v = &View{query: create.Query, schema: schema, sources: schema.Names(), settings: a.settings()}
-	if len(create.Columns) > 0 && len(create.Columns) != len(schema) {
-		fail(sqlerr.CreateViewColumnArityMismatch, create.Name.Pos, "the view names %d column(s) but its query has %d", len(create.Columns), len(schema))
+	name := []string{strings.ToLower(create.Name.Parts[0])}
+	if create.Scope == ast.GlobalTemporary {
+		name = []string{GlobalDatabase, name[0]}
+	}
+	return newAnalyzer(ctx, config).defineView(name, create), nil
+}
+
+func (a *analyzer) defineView(name []string, create *ast.CreateView) *View {
+	a.openViews = []string{quote(name...)}
+	v := &View{query: create.Query, columns: a.declarations(a.query(create.Query, nil).columns()), settings: a.settings()}
+	if v.sources = v.Schema().Names(); len(create.Columns) > 0 && len(create.Columns) != len(v.columns) {
+		fail(sqlerr.CreateViewColumnArityMismatch, create.Name.Pos, "the view names %d column(s) but its query has %d", len(create.Columns), len(v.columns))
 	}
 	for i, name := range create.Columns {
-		schema[i].Name = name
+		v.columns[i].Name, v.columns[i].Comment = name, cmp.Or(create.ColumnComments[i], v.columns[i].Comment)
 	}
 	seen := map[string]bool{}
-	for _, f := range schema {
+	for _, f := range v.columns {
 		if seen[strings.ToLower(f.Name)] {
 			fail(sqlerr.ColumnAlreadyExists, create.Name.Pos, "the view would have two columns named %s", quote(f.Name))
 		}
 		seen[strings.ToLower(f.Name)] = true
 	}
-	return v, nil
+	return v
 }
 
-func (a *analyzer) view(name string, v *View, pos sqlerr.Pos) *relation {
-	if slices.Contains(a.openViews, name) {
-		fail(sqlerr.RecursiveView, pos, "view %s would depend on itself", quote(name))
+// view expands a view, which has a complete name.
+func (a *analyzer) view(name []string, v *View, pos sqlerr.Pos) *relation {
+	if slices.Contains(a.openViews, quote(name...)) {
+		fail(sqlerr.RecursiveView, pos, "view %s would depend on itself", quote(name...))
 	}
 	if v.Table != nil {
-		return a.scan(v.Table, name)
+		return a.scan(v.Table, name...)
 	}
 	if v.Source != nil {
 		table, err := a.openSource(*v.Source)
 		check(err, pos)
-		return a.scan(table, name)
+		return a.scan(table, name...)
 	}
 	a.countExpansion(pos)
 	defer a.adopt(v.settings, pos)()
+	if v.lasting {
+		a.Views, a.GlobalViews, a.Functions = nil, nil, nil
+	}
 	defer func(open []string) { a.openViews = open }(a.openViews)
-	a.openViews = append(a.openViews, name)
-	return expand(a, "view "+quote(name), pos, func() *relation {
-		return a.asCreated(v, a.query(v.query, nil)).renamed(name, v.schema.Names(), pos)
+	a.openViews = append(a.openViews, quote(name...))
+	return expand(a, "view "+quote(name...), pos, func() *relation {
+		r := a.asCreated(v, a.query(v.query, nil)).renamed("", v.Schema().Names(), pos)
+		return a.declare(newRelation(r.node, attributes(r.columns(), name...)), v.columns)
 	})
 }
 
@@ -91,8 +105,8 @@ func (a *analyzer) asCreated(v *View, r *relation) *relation {
 		if taken[key] >= len(candidates) {
 			fail(sqlerr.IncompatibleViewSchemaChange, 0, "the query no longer has the column %s", quote(source))
 		}
-		at, want := present.attrs[candidates[taken[key]]], v.schema[i].Type
-		if !widens(at.Type, want) {
+		at, want := present.attrs[candidates[taken[key]]], v.columns[i].Type
+		if !v.lasting && !widens(at.Type, want) {
 			fail(sqlerr.CannotUpCastDatatype, 0, "column %s was %s and is now %s", quote(source), want, at.Type)
 		}
 		taken[key]++

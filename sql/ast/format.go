@@ -197,10 +197,31 @@ func (f *formatter) statement(statement Statement) {
 		f.node(s.Query)
 	case *CreateFunction:
 		f.createFunction(s)
-	default: // the other commands hold only names and flags
-		_, kind, _ := strings.Cut(fmt.Sprintf("%T", s), ".")
-		f.line(kind, " ", strings.TrimPrefix(fmt.Sprintf("%+v", s), "&"))
+	case *CreateTable:
+		head := *s
+		head.Query = nil
+		f.command(&head, s.Query)
+	case *Insert:
+		f.line("Insert ", choose(s.Overwrite, "overwrite ", ""), s.Table.String(), optionalList(s.Columns), choose(s.ByName, " by name", ""))
+		for _, v := range s.Partition {
+			f.text(" partition ", v.Column)
+			f.between(" = ", v.Value, "")
+		}
+		f.node(s.Query)
+	case *InsertDirectory:
+		f.command(&InsertDirectory{Path: s.Path, Format: s.Format, Options: s.Options}, s.Query)
+	default:
+		f.command(s, nil)
+	}
+}
+
+// command writes the fields of a command, and under them its query if it has one.
+func (f *formatter) command(s Statement, query *Query) {
+	_, kind, _ := strings.Cut(fmt.Sprintf("%T", s), ".")
+	if f.line(kind, " ", strings.TrimPrefix(fmt.Sprintf("%+v", s), "&")); query == nil {
 		f.node()
+	} else {
+		f.node(query)
 	}
 }
 

@@ -43,18 +43,33 @@ type DescribeTable struct {
 	Extended bool
 }
 
-// CreateView is CREATE [OR REPLACE] TEMPORARY VIEW Name [(Columns)] AS Query. Name has one part.
+// CreateView is CREATE [OR REPLACE] [[GLOBAL] TEMPORARY] VIEW [IF NOT EXISTS] Name [(Columns)] AS Query.
 type CreateView struct {
-	Name    Name
-	Replace bool
-	Columns []string
-	Query   *Query
+	Name                 Name
+	Scope                Scope
+	Replace, IfNotExists bool
+	// Columns and ColumnComments have the same length.
+	Columns, ColumnComments []string
+	Comment                 string
+	Properties              []Option
+	Query                   *Query
+	Text                    string // the query as it was written
 }
 
-// CreateViewUsing is CREATE [OR REPLACE] TEMPORARY VIEW Name [(Schema)] USING Format [OPTIONS (...)].
-// Name has one part.
+// Scope says who sees a view. The name of a temporary one has one part.
+type Scope uint8
+
+// The scopes: a session, an engine's sessions, and everyone who shares the catalog.
+const (
+	Temporary Scope = iota
+	GlobalTemporary
+	Lasting
+)
+
+// CreateViewUsing is CREATE [OR REPLACE] [GLOBAL] TEMPORARY VIEW Name [(Schema)] USING Format [OPTIONS (...)].
 type CreateViewUsing struct {
 	Name    Name
+	Scope   Scope
 	Replace bool
 	Schema  types.Schema // nil if absent
 	Format  string       // in lower case

@@ -13,6 +13,7 @@ import (
 	"github.com/glintsql/glint/sql/internal/grammar"
 	"github.com/glintsql/glint/sql/internal/lex"
 	"github.com/glintsql/glint/sql/sqlerr"
+	"github.com/glintsql/glint/sql/types"
 )
 
 // Reader is a place in a statement's tokens. Its methods panic with a classed error when the text
@@ -32,6 +33,7 @@ type Reader struct {
 	inWindowClause  bool
 	hasNamedMarker  bool
 	hasPlainMarker  bool
+	lengths         []types.Length // of the string types read so far
 }
 
 // Read applies a rule, such as [Reader.Statement], to the whole of text.

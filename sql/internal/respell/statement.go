@@ -25,7 +25,7 @@ func init() {
 			commands[words[0]] = append(commands[words[0]], command{words, read})
 		}
 	}
-	add(nil, "DESCRIBE DATABASE", "DESCRIBE SCHEMA", "DESCRIBE NAMESPACE", "DESCRIBE PROCEDURE",
+	add(nil, "DESCRIBE PROCEDURE", "REFRESH FUNCTION",
 		"SET VAR", "SET VARIABLE", "SET CATALOG", "SET ROLE",
 		"EXPLAIN CODEGEN", "EXPLAIN COST", "EXPLAIN LOGICAL")
 
@@ -34,8 +34,9 @@ func init() {
 	add((*Reader).vacuum, "VACUUM")
 	add((*Reader).describeHistory, "DESCRIBE HISTORY")
 	add((*Reader).describeFunction, "DESCRIBE FUNCTION")
+	add((*Reader).describeDatabase, databaseForms("DESCRIBE", "")...)
 	add((*Reader).describe, "DESCRIBE")
-	add((*Reader).createView, "CREATE TEMPORARY VIEW")
+	add((*Reader).createView, "CREATE VIEW", "CREATE TEMPORARY VIEW", "CREATE GLOBAL TEMPORARY VIEW")
 	add((*Reader).dropView, "DROP VIEW")
 	add((*Reader).showTables, "SHOW TABLES", "SHOW VIEWS")
 	add((*Reader).createFunction, "CREATE TEMPORARY FUNCTION")
@@ -48,17 +49,31 @@ func init() {
 	add((*Reader).uncacheTable, "UNCACHE TABLE")
 	add((*Reader).clearCache, "CLEAR CACHE")
 
-	add(nil, "ADD", "ALTER DATABASE", "ALTER NAMESPACE", "ALTER SCHEMA", "ALTER TABLE", "ALTER VIEW", "ANALYZE",
-		"BEGIN", "CALL", "COMMENT ON", "COMMIT",
-		"CREATE DATABASE", "CREATE EXTERNAL TABLE", "CREATE FUNCTION", "CREATE GLOBAL TEMPORARY VIEW", "CREATE INDEX",
-		"CREATE MATERIALIZED VIEW", "CREATE NAMESPACE", "CREATE ROLE", "CREATE SCHEMA", "CREATE TABLE",
-		"CREATE TEMPORARY TABLE", "CREATE VIEW", "DECLARE", "DELETE",
-		"DROP DATABASE", "DROP FUNCTION", "DROP INDEX", "DROP NAMESPACE", "DROP ROLE", "DROP SCHEMA", "DROP TABLE",
-		"DROP TEMPORARY VARIABLE", "EXECUTE IMMEDIATE", "GRANT", "INSERT", "LIST", "LOAD DATA", "LOCK", "MERGE",
-		"MSCK REPAIR TABLE", "REFRESH", "REPAIR TABLE", "REPLACE TABLE", "REVOKE", "ROLLBACK",
-		"SHOW CATALOGS", "SHOW COLUMNS", "SHOW CREATE TABLE", "SHOW CURRENT", "SHOW DATABASES", "SHOW NAMESPACES",
-		"SHOW PARTITIONS", "SHOW PROCEDURES", "SHOW SCHEMAS", "SHOW TABLE EXTENDED", "SHOW TBLPROPERTIES",
-		"START TRANSACTION", "TRUNCATE TABLE", "UNLOCK", "UPDATE", "USE")
+	add((*Reader).createDatabase, databaseForms("CREATE", "")...)
+	add((*Reader).alterDatabase, databaseForms("ALTER", "")...)
+	add((*Reader).dropDatabase, databaseForms("DROP", "")...)
+	add((*Reader).showDatabases, databaseForms("SHOW", "S")...)
+	add((*Reader).showCurrentDatabase, databaseForms("SHOW CURRENT", "")...)
+	add((*Reader).showCatalogs, "SHOW CATALOGS")
+	add((*Reader).use, "USE")
+	add((*Reader).createTable, "CREATE TABLE", "CREATE EXTERNAL TABLE", "REPLACE TABLE")
+	add((*Reader).insert, "INSERT")
+	add((*Reader).alterTable, "ALTER TABLE", "ALTER VIEW")
+	add((*Reader).commentOn, "COMMENT ON")
+	add((*Reader).repairTable, "MSCK REPAIR TABLE", "REPAIR TABLE")
+	add((*Reader).truncate, "TRUNCATE TABLE")
+	add((*Reader).dropTable, "DROP TABLE")
+	add((*Reader).showColumns, "SHOW COLUMNS")
+	add((*Reader).showPartitions, "SHOW PARTITIONS")
+	add((*Reader).showProperties, "SHOW TBLPROPERTIES")
+	add((*Reader).showCreateTable, "SHOW CREATE TABLE")
+	add((*Reader).analyze, "ANALYZE TABLE", "ANALYZE TABLES")
+	add((*Reader).refresh, "REFRESH")
+
+	add(nil, "ADD", "BEGIN", "CALL", "COMMIT", "CREATE FUNCTION", "CREATE INDEX", "CREATE MATERIALIZED VIEW",
+		"CREATE ROLE", "CREATE TEMPORARY TABLE", "DECLARE", "DELETE", "DROP FUNCTION", "DROP INDEX", "DROP ROLE",
+		"DROP TEMPORARY VARIABLE", "EXECUTE IMMEDIATE", "GRANT", "LIST", "LOAD DATA", "LOCK", "MERGE", "REVOKE",
+		"ROLLBACK", "SHOW PROCEDURES", "SHOW TABLE EXTENDED", "START TRANSACTION", "UNLOCK", "UPDATE")
 }
 
 // Statement reads a query or a command, which semicolons may follow.
@@ -76,6 +91,12 @@ func (r *Reader) Statement() ast.Statement {
 func (r *Reader) statement() ast.Statement {
 	if c := r.command(); c != nil && c.read != nil {
 		return c.read(r)
+	}
+	if r.sees("WITH") && r.leadsToInsert() {
+		return r.insert()
+	}
+	if r.sees("FROM") && r.leadsToInsert() {
+		r.refuse("FROM ... INSERT, which writes several tables at once,")
 	}
 	if r.refuseCommand(); !r.sees("(") && !queryWords[r.key()] {
 		r.expected("a query or a command")
@@ -146,8 +167,11 @@ func (r *Reader) describe() ast.Statement {
 		r.accept("TABLE")
 	}
 	d.Extended = isName(r.peek(1)) && r.acceptAny("EXTENDED", "FORMATTED")
-	if d.Name = r.objectName(); isName(r.token()) {
-		r.refuse("DESCRIBE of a column, of a partition or as JSON")
+	if d.Name = r.objectName(); r.sees("PARTITION", "(") || r.sees("AS", "JSON") {
+		r.refuse("DESCRIBE of a partition or as JSON")
+	}
+	if isName(r.token()) {
+		return &ast.DescribeColumn{Table: d.Name, Column: r.objectName(), Extended: d.Extended}
 	}
 	return d
 }
@@ -158,8 +182,6 @@ func (r *Reader) showTables() ast.Statement {
 	if r.acceptAny("IN", "FROM") {
 		s.Namespace = r.objectName()
 	}
-	if s.Pattern = "*"; r.accept("LIKE") || r.token().Kind == lex.String {
-		s.Pattern = r.stringValue()
-	}
+	s.Pattern = r.pattern()
 	return s
 }

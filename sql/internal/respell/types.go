@@ -1,6 +1,7 @@
 package respell
 
 import (
+	"math"
 	"strings"
 
 	"github.com/glintsql/glint/sql/internal/lex"
@@ -50,15 +51,17 @@ func (r *Reader) Type() (t types.Type) {
 	return t
 }
 
-// stringType reads what follows the name of a string type. As in Spark's casts, a length has no effect.
+// stringType reads what follows the name of a string type. As in Spark, only a table's column keeps the length.
 func (r *Reader) stringType(name *lex.Token) types.Type {
+	var length types.Length
 	if name.Key != "STRING" {
 		if !r.accept("(") {
 			fail(sqlerr.DatatypeMissingSize, name.Pos(), "%s needs a length, as in %[1]s(10)", name.Key)
 		}
-		r.integer()
+		length = types.Length{Limited: true, Padded: name.Key != "VARCHAR", Max: int(min(r.integer(), math.MaxInt32))}
 		r.expect(")")
 	}
+	r.lengths = append(r.lengths, length)
 	if r.sees("COLLATE") && !r.accept("COLLATE", "UTF8_BINARY") {
 		r.refuse("a collation other than UTF8_BINARY")
 	}

@@ -25,23 +25,59 @@ func (r *Reader) createTemporary(qualified sqlerr.Class) (name ast.Name, replace
 }
 
 func (r *Reader) createView() ast.Statement {
-	name, replace := r.createTemporary(sqlerr.TempViewNameTooManyNameParts)
-	if r.sees("USING") || r.sees("(") && r.tokenAt(r.afterBrackets()).Key == "USING" {
-		return r.viewSource(&ast.CreateViewUsing{Name: name, Replace: replace})
+	v := r.viewName()
+	if v.Scope != ast.Lasting && (r.sees("USING") || r.sees("(") && r.tokenAt(r.afterBrackets()).Key == "USING") {
+		return r.viewSource(&ast.CreateViewUsing{Name: v.Name, Replace: v.Replace, Scope: v.Scope})
 	}
-	v := &ast.CreateView{Name: name, Replace: replace}
 	if r.sees("(") {
 		r.bracketedList(func() {
-			v.Columns = append(v.Columns, r.name())
-			r.comment()
+			v.Columns, v.ColumnComments = append(v.Columns, r.name()), append(v.ColumnComments, r.comment())
 		})
 	}
-	if r.comment(); r.sees("TBLPROPERTIES") {
-		r.refuse("TBLPROPERTIES on a temporary view")
-	}
+	r.clauses(map[string]func(){
+		"COMMENT": func() { v.Comment = r.stringValue() },
+		"TBLPROPERTIES": func() {
+			if v.Scope != ast.Lasting {
+				r.refuse("TBLPROPERTIES on a temporary view")
+			}
+			v.Properties = r.options()
+		},
+		"WITH": func() {
+			if r.expect("SCHEMA"); !r.accept("COMPENSATION") {
+				r.refuse("a schema mode other than COMPENSATION")
+			}
+		},
+	})
 	r.expect("AS")
-	v.Query = r.completeQuery()
+	v.Query, v.Text = r.queryText()
 	return v
+}
+
+// viewName reads a CREATE VIEW up to and including the name.
+func (r *Reader) viewName() *ast.CreateView {
+	r.expect("CREATE")
+	v := &ast.CreateView{Replace: r.accept("OR", "REPLACE")}
+	if r.accept("GLOBAL") {
+		v.Scope = ast.GlobalTemporary
+	}
+	if !r.acceptAny("TEMPORARY", "TEMP") {
+		v.Scope = ast.Lasting
+	}
+	r.expect("VIEW")
+	if r.sees("IF", "NOT", "EXISTS") && (v.Replace || v.Scope != ast.Lasting) {
+		fail(sqlerr.InvalidSQLSyntax, r.pos(), "IF NOT EXISTS goes with neither TEMPORARY nor OR REPLACE")
+	}
+	v.IfNotExists = r.accept("IF", "NOT", "EXISTS")
+	if v.Name = r.objectName(); len(v.Name.Parts) > 1 && v.Scope != ast.Lasting {
+		fail(sqlerr.TempViewNameTooManyNameParts, v.Name.Pos, "the name of a temporary view must have one part")
+	}
+	return v
+}
+
+// queryText reads a query, and also returns it as it was written.
+func (r *Reader) queryText() (*ast.Query, string) {
+	start, query := r.token().Start, r.completeQuery()
+	return query, r.text[start:r.peek(-1).Stop]
 }
 
 func (r *Reader) viewSource(v *ast.CreateViewUsing) ast.Statement {
@@ -50,7 +86,7 @@ func (r *Reader) viewSource(v *ast.CreateViewUsing) ast.Statement {
 		r.closeList()
 	}
 	r.expect("USING")
-	v.Format = strings.ToLower(strings.Join(r.DottedName(), "."))
+	v.Format = r.format()
 	if r.accept("OPTIONS") {
 		v.Options = r.options()
 	}

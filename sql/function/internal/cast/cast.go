@@ -10,7 +10,7 @@ import (
 )
 
 // Family is cast, try_cast and the functions that are named after a type.
-var Family = function.Family{Name: "Conversion", Functions: []function.Function{
+var Family = function.Family{Name: "Conversion", Functions: append([]function.Function{
 	{
 		Name: "cast", Usage: "cast(expr AS type)",
 		Doc: "The value as another type; also written `expr::type`. A value that the type cannot hold is an error. " +
@@ -36,7 +36,7 @@ var Family = function.Family{Name: "Conversion", Functions: []function.Function{
 	shorthand(types.Binary, "'abc'", "abc"),
 	shorthand(types.Date, "'2024-3'", "2024-03-01"),
 	shorthand(types.Timestamp, "'2024-03-01T09:30'", "2024-03-01 09:30:00"),
-}}
+}, storeFunctions...)}
 
 func shorthand(to types.Type, arg, want string) function.Function {
 	name := to.Kind().String()
