@@ -19,6 +19,8 @@ const (
 	defaultFormat = "parquet"
 	// deltaFormat is freer than Spark's own formats: its partition columns stay where they are declared.
 	deltaFormat = "delta"
+	// databaseFormat is external without a location.
+	databaseFormat = "jdbc"
 )
 
 // existing returns the catalog's entry for a name that is about to be defined, or nil.
@@ -116,7 +118,7 @@ func (r *Runner) defineColumns(ctx context.Context, definitions []ast.ColumnDefi
 // applyClauses completes a definition that has its columns, and checks it.
 func applyClauses(d *catalog.Definition, c *ast.CreateTable) error {
 	d.Format, d.Location, d.Options = cmp.Or(c.Format, d.Format, defaultFormat), c.Location, withOptions(d.Options, c.Options)
-	if d.Comment = c.Comment; c.Location == "" {
+	if d.Comment = c.Comment; c.Location == "" && d.Format != databaseFormat {
 		d.Kind = catalog.Managed
 	}
 	annotate(&d.Comment, &d.Properties, ast.SetProperties{Set: c.Properties})

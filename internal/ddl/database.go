@@ -99,7 +99,7 @@ func (r *Runner) describeDatabase(ctx context.Context, c *ast.DescribeDatabase) 
 	result.add("Namespace Name", d.Name)
 	result.add("Comment", d.Comment)
 	if c.Extended {
-		result.add("Properties", listPairs("(%s)", "(%s,%s)", ", ", d.Properties))
+		result.add("Properties", listPairs("(%s)", "(%s,%s)", ", ", shown(d.Properties)))
 	}
 	return result, err
 }

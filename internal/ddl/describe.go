@@ -91,8 +91,8 @@ func (r *Runner) details(o *object) [][2]string {
 		{"Num Buckets", when(o.Buckets > 0, strconv.Itoa(o.Buckets))}, {"Bucket Columns", names(o.BucketBy)}, {"Sort Columns", names(o.SortBy)},
 		{"Comment", o.Comment}, {"View Text", o.Query},
 		{"View Catalog and Namespace", when(o.Query != "", r.Context.Env.Catalog+"."+o.Database)}, {"View Query Output Columns", names(o.Sources)},
-		{"Table Properties", listPairs("[%s]", "%s=%s", ", ", o.Properties)}, {"Statistics", statistics},
-		{"Location", o.Location}, {"Storage Properties", listPairs("[%s]", "%s=%s", ", ", o.Options)},
+		{"Table Properties", listPairs("[%s]", "%s=%s", ", ", shown(o.Properties))}, {"Statistics", statistics},
+		{"Location", o.Location}, {"Storage Properties", listPairs("[%s]", "%s=%s", ", ", shown(o.Options))},
 	}
 }
 

@@ -104,8 +104,8 @@ func (r *Runner) showProperties(ctx context.Context, c *ast.ShowProperties) (Res
 	if err != nil {
 		return nil, err
 	}
-	properties := withOptions(o.Properties, nil)
-	for key, value := range o.Options {
+	properties := shown(o.Properties)
+	for key, value := range shown(o.Options) {
 		properties["option."+key] = value
 	}
 	result := textResult("key", "value")
@@ -125,4 +125,13 @@ func (r *Runner) fullName(o *object) string { return r.Context.Env.Catalog + "."
 
 func qualifiedName(o *object) string {
 	return types.QuoteName(o.name.Database) + "." + types.QuoteName(o.name.Table)
+}
+
+// shown returns a copy of options or properties with their secrets hidden.
+func shown(values map[string]string) map[string]string {
+	all := map[string]string{}
+	for key, value := range values {
+		all[key] = ast.Option{Key: key, Value: value}.Shown()
+	}
+	return all
 }

@@ -65,7 +65,7 @@ func namesClause(keyword string, names []string) string {
 
 func pairsClause(keyword string, values map[string]string) string {
 	quoted := map[string]string{}
-	for key, value := range values {
+	for key, value := range shown(values) {
 		quoted[quoteString(key)] = quoteString(value)
 	}
 	return listPairs(keyword+" (\n  %s)", "%s = %s", ",\n  ", quoted)

@@ -13,6 +13,7 @@ import (
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/storage/delta"
 	"github.com/glintsql/glint/storage/files"
+	"github.com/glintsql/glint/storage/jdbc"
 )
 
 // Create implements [catalog.Editor]. The data comes first, and the name last.
@@ -109,6 +110,9 @@ func (w *Warehouse) checkFormat(ctx context.Context, d *catalog.Definition) erro
 
 // prepareExternal writes an external table's first rows, or else checks its definition against its files.
 func (w *Warehouse) prepareExternal(ctx context.Context, d *catalog.Definition, o catalog.CreateOptions) (err error) {
+	if d.Format == jdbc.Format {
+		return w.prepareDatabaseTable(ctx, d, o)
+	}
 	if d.Location, err = w.outside(d.Location); err != nil {
 		return err
 	}
@@ -128,7 +132,30 @@ func (w *Warehouse) prepareExternal(ctx context.Context, d *catalog.Definition, 
 	if err != nil {
 		return err
 	}
-	write, err := target.BeginWrite(ctx, catalog.WriteMode{Overwrite: replacing})
+	return fill(ctx, target, catalog.WriteMode{Overwrite: replacing}, o)
+}
+
+// prepareDatabaseTable is prepareExternal for a table in another database, whose password is not stored.
+func (w *Warehouse) prepareDatabaseTable(ctx context.Context, d *catalog.Definition, o catalog.CreateOptions) error {
+	if d.Location != "" || d.PartitionBy != nil || d.Buckets > 0 || o.Fill != nil && o.Replaces != nil {
+		return sqlerr.UnsupportedFeature.New("a jdbc table takes no LOCATION, partitions or buckets, and OR REPLACE does not go with a query")
+	}
+	storable, err := w.storage.JDBC.Storable(descriptor(d, o.TimeZone))
+	if err != nil {
+		return err
+	}
+	if d.Options = storable.Options; o.Fill == nil {
+		return w.adopt(ctx, d, o.TimeZone)
+	}
+	table, err := w.storage.Open(ctx, storable)
+	if err != nil {
+		return err
+	}
+	return fill(ctx, table.(catalog.Writable), catalog.WriteMode{}, o)
+}
+
+func fill(ctx context.Context, table catalog.Writable, mode catalog.WriteMode, o catalog.CreateOptions) error {
+	write, err := table.BeginWrite(ctx, mode)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/glintsql/glint/catalog"
@@ -85,19 +86,23 @@ func (a *analyzer) catalogTable(parts []string, pos sqlerr.Pos) *relation {
 // table too, so its CHAR values are padded as they are read.
 func (a *analyzer) asDefined(r *relation, d *catalog.Definition) *relation {
 	columns := r.columns()
+	if !slices.Equal(schemaOf(columns), d.Schema()) {
+		fail(sqlerr.SchemaChanged, 0, "the table is defined as %s, but its data is now %s; create it again",
+			types.Struct(d.Schema()...), types.Struct(schemaOf(columns)...))
+	}
 	if len(d.Dropped) > 0 {
 		r.node = &plan.Filter{Input: r.node, Condition: a.call("not", 0, a.inPartitions(columns, d))}
 	}
-	items := plan.Pass(columns)
+	var padded []plan.Named
 	for i, c := range d.Columns {
-		if d.Kind == catalog.External {
-			if padded := a.fitLengths(items[i].Expr, c.Declared, ""); padded != items[i].Expr {
-				items[i] = a.define(c.Name, padded)
+		if stored := columns[i].Ref(); d.Kind == catalog.External {
+			if e := a.fitLengths(stored, c.Declared, ""); e != stored {
+				padded = append(padded, a.define(c.Name, e))
+				r.attrs[i].Column = padded[len(padded)-1].Column
 			}
 		}
-		r.attrs[i].Column = items[i].Column
 	}
-	r.node = project(r.node, items)
+	r.node = extend(r.node, padded...)
 	return a.declare(r, d.Columns)
 }
 
