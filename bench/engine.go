@@ -65,8 +65,8 @@ type setup struct {
 func glintSetup(name string, threads int, tables []string) setup {
 	s := setup{name: name, driver: "glint", dsn: fmt.Sprintf("threads=%d", threads), quote: "`", tables: tables}
 	for _, path := range tables {
-		if isCSV(path) {
-			s.statements = append(s.statements, glintCSVViews(glintString(path))...)
+		if isText(path) {
+			s.statements = append(s.statements, glintTextViews(path)...)
 			continue
 		}
 		s.statements = append(s.statements,
@@ -82,8 +82,8 @@ func duckSetup(threads int, tables []string) setup {
 		"SET GLOBAL parquet_metadata_cache = true",                          // Glint keeps footers too
 	}}
 	for _, path := range tables {
-		if isCSV(path) {
-			s.statements = append(s.statements, duckCSVViews(duckString(path))...)
+		if isText(path) {
+			s.statements = append(s.statements, duckTextViews(path)...)
 			continue
 		}
 		s.statements = append(s.statements,
@@ -107,7 +107,7 @@ func (e *engine) run(ctx context.Context, text string) (a answer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, e.timeout)
 	defer cancel()
 	text = strings.ReplaceAll(text, "`", e.quote)
-	if err := touchCSV(e.tables); err != nil {
+	if err := touchText(e.tables); err != nil {
 		return a, err
 	}
 	started := time.Now()

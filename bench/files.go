@@ -27,6 +27,7 @@ var exports = []export{
 	{name: "zstd", format: "parquet", query: "SELECT * FROM lineitem", glintOptions: "OPTIONS (compression 'zstd')", duckOptions: ", COMPRESSION zstd"},
 	{name: "computed", format: "parquet", query: "SELECT l_orderkey + l_linenumber AS a, l_suppkey % 1000 AS b, nullif(l_quantity, 7) AS c, " +
 		"CAST(l_partkey AS DOUBLE) / 8 AS d, substring(l_comment, 1, 3) AS e, l_shipdate < l_commitdate AS f FROM lineitem WHERE l_linenumber <> 3"},
+	{name: "csv", format: "csv", query: "SELECT * FROM lineitem"},
 }
 
 // loadExports returns the tables of TPC-H, and the queries of the chosen exports.

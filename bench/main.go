@@ -7,11 +7,13 @@
 // both decode the values on every run. After one run to warm up, whose rows are compared, they take
 // turns, and the median of each is reported.
 //
-// The suite csv reads TPC-H's lineitem from a CSV file: queries 1 to 3 with a schema, and 4 to 6 with
-// types inferred from the whole file. Each run meets the file as if for the first time.
+// The suites csv and json read TPC-H's lineitem from one file: queries 1 to 3 with a schema, and 4 to 6 with
+// types inferred from the whole file. Each run meets the file as if for the first time. Scales 0.0005 and
+// 0.5 give about 1 MB and 1 GB of JSON.
 //
 // The suite files writes TPC-H's tables to files, and also compares the sizes. Scales 0.005 and 5 give about
-// 1 MB and 1 GB of lineitem as Parquet. DuckDB reads both engines' files to check that they hold the same rows.
+// 1 MB and 1 GB of lineitem as Parquet, and 0.0014 and 1.4 as CSV.
+// DuckDB reads both engines' files to check that they hold the same rows.
 //
 // Another mode times nothing, and compares the rows of random queries over random tables:
 //
@@ -42,7 +44,7 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.suite, "suite", "tpch", "tpch, tpcds, csv or files")
+	flag.StringVar(&o.suite, "suite", "tpch", "tpch, tpcds, csv, json or files")
 	flag.StringVar(&o.scale, "scale", "1", "the scale factor")
 	flag.StringVar(&o.data, "data", "data", "the `folder` that keeps the generated data and queries")
 	flag.StringVar(&o.queries, "queries", "", "the queries to run, such as 1,3,10-12 (default all)")

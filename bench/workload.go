@@ -24,7 +24,7 @@ var suites = map[string]suite{
 }
 
 type workload struct {
-	tables  []string // the paths of the Parquet files, each named after its table, or of one CSV file
+	tables  []string // the paths of the Parquet files, each named after its table, or of one text file
 	queries []query
 }
 
@@ -39,15 +39,16 @@ func loadWorkload(ctx context.Context, o options) (*workload, error) {
 		return loadExports(ctx, o)
 	}
 	s, known := suites[o.suite]
-	if !known && o.suite != csvSuite {
-		return nil, fmt.Errorf("-suite must be tpch, tpcds, csv or files, not %q", o.suite)
+	_, readsText := textSuites[o.suite]
+	if !known && !readsText {
+		return nil, fmt.Errorf("-suite must be tpch, tpcds, csv, json or files, not %q", o.suite)
 	}
 	scale, err := strconv.ParseFloat(o.scale, 64)
 	if err != nil || scale <= 0 {
 		return nil, fmt.Errorf("-scale must be a positive number, not %q", o.scale)
 	}
-	if o.suite == csvSuite {
-		return loadCSVWorkload(ctx, o, scale)
+	if readsText {
+		return loadTextWorkload(ctx, o, scale)
 	}
 	numbers, err := parseNumbers(o.queries, s.queries)
 	if err != nil {
