@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -132,34 +133,44 @@ func (w *Warehouse) prepareExternal(ctx context.Context, d *catalog.Definition, 
 	if err != nil {
 		return err
 	}
-	return fill(ctx, target, catalog.WriteMode{Overwrite: replacing}, o)
-}
-
-// prepareDatabaseTable is prepareExternal for a table in another database, whose password is not stored.
-func (w *Warehouse) prepareDatabaseTable(ctx context.Context, d *catalog.Definition, o catalog.CreateOptions) error {
-	if d.Location != "" || d.PartitionBy != nil || d.Buckets > 0 || o.Fill != nil && o.Replaces != nil {
-		return sqlerr.UnsupportedFeature.New("a jdbc table takes no LOCATION, partitions or buckets, and OR REPLACE does not go with a query")
-	}
-	storable, err := w.storage.JDBC.Storable(descriptor(d, o.TimeZone))
-	if err != nil {
-		return err
-	}
-	if d.Options = storable.Options; o.Fill == nil {
-		return w.adopt(ctx, d, o.TimeZone)
-	}
-	table, err := w.storage.Open(ctx, storable)
-	if err != nil {
-		return err
-	}
-	return fill(ctx, table.(catalog.Writable), catalog.WriteMode{}, o)
-}
-
-func fill(ctx context.Context, table catalog.Writable, mode catalog.WriteMode, o catalog.CreateOptions) error {
-	write, err := table.BeginWrite(ctx, mode)
+	write, err := target.BeginWrite(ctx, catalog.WriteMode{Overwrite: replacing})
 	if err != nil {
 		return err
 	}
 	return o.Fill(write)
+}
+
+// prepareDatabaseTable is prepareExternal for a table in another database, whose password is not stored.
+func (w *Warehouse) prepareDatabaseTable(ctx context.Context, d *catalog.Definition, o catalog.CreateOptions) (err error) {
+	if d.Location != "" || d.PartitionBy != nil || d.Buckets > 0 || o.Fill != nil && o.Replaces != nil {
+		return sqlerr.UnsupportedFeature.New("a jdbc table takes no LOCATION, partitions or buckets, and OR REPLACE does not go with a query")
+	}
+	if o.Fill == nil {
+		err = w.adopt(ctx, d, o.TimeZone)
+	} else {
+		var write catalog.Write
+		if write, err = w.storage.JDBC.BeginCreate(ctx, descriptor(d, o.TimeZone)); err == nil {
+			err = o.Fill(write)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	stored, err := w.storage.JDBC.Storable(descriptor(d, ""))
+	d.Options = stored.Options
+	return err
+}
+
+// passwordOption finds a password among a jdbc table's options, or in a url there.
+var passwordOption = regexp.MustCompile(`(?is)\bjdbc\b.*\bwith\s*\(.*(\bpassword\b\W*['"=]|://[^/]*:[^/]*@)`)
+
+// checkNoPassword refuses a view whose text would put a password in the catalog.
+func checkNoPassword(d *catalog.Definition) error {
+	if passwordOption.MatchString(d.Query) {
+		return sqlerr.UnsupportedFeature.New("a view's text is stored, so it cannot have a password; " +
+			"use the option `connection`, a table USING jdbc, or a temporary view")
+	}
+	return nil
 }
 
 // checkVacant refuses a location that has anything but hidden files.

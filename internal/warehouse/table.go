@@ -99,6 +99,9 @@ func (w *Warehouse) Table(ctx context.Context, name catalog.Name) (catalog.Table
 
 // put gives a name a definition, in place of an entry that is still the latest, or of nothing if that is nil.
 func (w *Warehouse) put(ctx context.Context, name catalog.Name, d *catalog.Definition, replaces *catalog.Entry) error {
+	if err := checkNoPassword(d); err != nil {
+		return err
+	}
 	r := w.recordOf(d)
 	if replaces != nil && reflect.DeepEqual(r, w.recordOf(&replaces.Definition)) {
 		return nil

@@ -81,7 +81,11 @@ func (d *database) connect(ctx context.Context) (_ *connection, err error) {
 	}
 	if err != nil {
 		c.release()
-		return nil, d.fail(ctx, "connect to "+d.dialect.name, err)
+		action := "connect to " + d.dialect.name
+		if d.pool == nil && d.password == "" {
+			action += " (no password is stored in a catalog, and none was given)"
+		}
+		return nil, d.fail(ctx, action, err)
 	}
 	return c, nil
 }

@@ -37,6 +37,8 @@ type dialect struct {
 	declare func(types.Type) (ddl, typeName string)
 	// atomicDDL says that a rollback undoes CREATE TABLE.
 	atomicDDL bool
+	// lock, unless empty, is the form that makes a table's other writers wait, where a DELETE would miss their rows.
+	lock string
 
 	// These queries take a table's schema, which is NULL for the current one, and its name. They give
 	// a row if it exists, the constraints by which deleting its rows would change other tables, and
@@ -53,7 +55,7 @@ func (d *dialect) quote(name string) string {
 // tableName is a name with its quotes taken off. The schema is empty for the current one.
 type tableName struct{ schema, table string }
 
-const identifier = `([\pL\pN_$]+|"(?:[^"\x00]|"")+"|` + "`(?:[^`\\x00]|``)+`)"
+const identifier = `([\w$\x{80}-\x{10FFFF}]+|"(?:[^"\x00]|"")+"|` + "`(?:[^`\\x00]|``)+`)"
 
 var qualifiedName = regexp.MustCompile(`^(?:` + identifier + `\.)?` + identifier + `$`)
 

@@ -21,7 +21,7 @@ var postgres = &dialect{
 	quoteMark: `"`, fold: lowerASCII,
 	marker: func(n int) string { return "$" + strconv.Itoa(n) }, wholeNumber: "CAST(@ AS BIGINT)",
 
-	column: postgresColumn, declare: postgresDeclare, atomicDDL: true,
+	column: postgresColumn, declare: postgresDeclare, atomicDDL: true, lock: "LOCK TABLE @ IN EXCLUSIVE MODE",
 
 	exists: `SELECT 'yes' WHERE ` + postgresTable + ` IS NOT NULL`,
 	cascades: `SELECT conname FROM pg_constraint WHERE confrelid = ` + postgresTable +

@@ -93,6 +93,11 @@ func (w *write) begin(ctx context.Context, a action) (err error) {
 	case a == creating && t.dialect.atomicDDL:
 		return w.exec(ctx, t.createStatement())
 	case a == overwriting:
+		if t.dialect.lock != "" {
+			if err := w.exec(ctx, apply(t.dialect.lock, t.from)); err != nil {
+				return err
+			}
+		}
 		// TRUNCATE would commit in MySQL, and in PostgreSQL lock out a query that feeds this write.
 		return w.exec(ctx, "DELETE FROM "+t.from)
 	}
