@@ -110,5 +110,9 @@ func (f *engineFlags) open() (*glint.Engine, error) {
 			values[key] = value
 		}
 	}
-	return glint.Open(glint.Config{Warehouse: f.warehouse, Settings: values})
+	databases, err := namedDatabases()
+	if err != nil {
+		return nil, err
+	}
+	return glint.Open(glint.Config{Warehouse: f.warehouse, Settings: values, Databases: databases, FileSystems: objectStores()})
 }
