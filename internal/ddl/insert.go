@@ -3,6 +3,7 @@ package ddl
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/glintsql/glint/catalog"
@@ -41,9 +42,19 @@ func (r *Runner) insert(ctx context.Context, c *ast.Insert) error {
 	}
 	var mode catalog.WriteMode
 	if c.Overwrite {
-		mode = catalog.WriteMode{Overwrite: true, Partition: fixed.predicates(), Dynamic: r.DynamicOverwrite && len(fixed) < len(o.PartitionBy)}
+		mode = catalog.WriteMode{Overwrite: true, Partition: fixed.predicates(), Dynamic: r.overwritesDynamically(o) && len(fixed) < len(o.PartitionBy)}
 	}
 	return r.write(ctx, o, table, rows, mode, fixed)
+}
+
+// overwritesDynamically goes by the table's option, or else by the session's setting.
+func (r *Runner) overwritesDynamically(o *object) bool {
+	for name, value := range o.Options {
+		if strings.EqualFold(name, "partitionOverwriteMode") {
+			return strings.EqualFold(value, "dynamic")
+		}
+	}
+	return r.DynamicOverwrite
 }
 
 // checkInsertSpec applies Spark's rules for the PARTITION clause of an INSERT.

@@ -42,9 +42,13 @@ func (f File) Open(ctx context.Context) (Handle, error) {
 	if err != nil {
 		return nil, ReadError(f.Path, err)
 	}
-	if info, err := f.System.Stat(ctx, f.Path); err != nil || info.Size() != f.Size || !info.ModTime().Equal(f.ModTime) {
+	info, err := f.System.Stat(ctx, f.Path)
+	if err == nil && (info.Size() != f.Size || !info.ModTime().Equal(f.ModTime)) {
+		err = errors.New("it changed after the query was planned")
+	}
+	if err != nil {
 		_ = h.Close()
-		return nil, sqlerr.FailedReadFile.New("cannot read %s: it changed after the query was planned", f.Path)
+		return nil, ReadError(f.Path, err)
 	}
 	return h, nil
 }

@@ -13,7 +13,7 @@ type Options map[string]string
 
 // FolderOptions returns the options that every format has, and that are taken out before it sees its own.
 func FolderOptions() []string {
-	return []string{"basePath", "maxRecordsPerFile", "pathGlobFilter", "recursiveFileLookup"}
+	return []string{"basePath", "maxRecordsPerFile", "partitionOverwriteMode", "pathGlobFilter", "recursiveFileLookup"}
 }
 
 // CheckOptions matches the given options to those that a format knows, ignoring case.

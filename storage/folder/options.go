@@ -34,6 +34,10 @@ func parseOptions(given map[string]string) (o options, err error) {
 		return o, err
 	}
 	o.basePath = checked["basePath"]
+	// INSERT acts on this one, since other overwrites are never dynamic.
+	if mode, ok := checked["partitionOverwriteMode"]; ok && !strings.EqualFold(mode, "static") && !strings.EqualFold(mode, "dynamic") {
+		return o, sqlerr.InvalidOptions.New("option `partitionOverwriteMode` must be static or dynamic, not %q", mode)
+	}
 	if text, ok := checked["maxRecordsPerFile"]; ok {
 		if o.maxRecords, err = strconv.ParseInt(text, 10, 64); err != nil {
 			return o, sqlerr.InvalidOptions.New("option `maxRecordsPerFile` must be a whole number, not %q", text)

@@ -35,7 +35,7 @@ func (w *write) noteKnown(ctx context.Context) error {
 	}
 	w.known = make(map[oldFile]bool, len(found))
 	for _, f := range found {
-		if w.known[describe(f)] = true; w.table.isTarget && !w.looksLikeData(filepath.Base(f.Path)) {
+		if w.known[describe(f)] = true; !w.isData(ctx, f.File) {
 			return sqlerr.UnsupportedOverwrite.New("cannot overwrite %s: it holds %s, which does not look like a table's data", w.Folder, f.Path)
 		}
 	}
@@ -49,10 +49,16 @@ func describe(f files.Found) oldFile {
 // engineFile matches the names that Spark, Glint and Hive give to files of any format.
 var engineFile = regexp.MustCompile(`^(part-\d+|\d{6}_\d+)`)
 
-// looksLikeData reports whether an engine wrote a file, or its name says that it is of the table's format.
-func (w *write) looksLikeData(name string) bool {
+// isData reports whether an engine wrote a file, its name says that it is of the table's format, or
+// a table that was declared over it can open it.
+func (w *write) isData(ctx context.Context, f files.File) bool {
+	t, name := w.table, filepath.Base(f.Path)
 	extensions := strings.Split(strings.ToLower(name), ".")[1:]
-	return engineFile.MatchString(name) || slices.Contains(extensions, strings.ToLower(w.table.d.Format))
+	if named := engineFile.MatchString(name) || slices.Contains(extensions, strings.ToLower(t.d.Format)); named || t.isTarget {
+		return named
+	}
+	_, err := t.format.Open(ctx, []files.File{f}, t.forFormat(partition.DataSchema(w.Schema, t.layout)))
+	return err == nil
 }
 
 // list returns the files that the table has now. On its way it removes the leftovers of old crashes.
