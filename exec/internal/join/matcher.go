@@ -148,6 +148,16 @@ func (m *matcher) each(in *vector.Batch, settled []bool, visit func(pairs) error
 	return nil
 }
 
+// firstPairs returns each row's first candidate, where they are not unique.
+func (m *matcher) firstPairs() pairs {
+	c := &m.candidates
+	m.pairs.input, m.pairs.built = append(m.pairs.input[:0], c.rows...), append(m.pairs.built[:0], c.first[:len(c.rows)]...)
+	if c.entries != nil {
+		simd.Gather(m.pairs.built, c.entries, c.first[:len(c.rows)])
+	}
+	return m.pairs
+}
+
 // expand fills p with the pairs of the candidates from next on, using them up. It returns how many
 // it made and the first candidate that has more.
 func (c *candidates) expand(p pairs, next int, settled []bool) (n, _ int) {

@@ -72,10 +72,7 @@ func (p *prober) Push(in *vector.Batch, emit pipeline.Emit) error {
 	case kind.KeepsRight():
 		return p.emitPairs(in, emit)
 	case p.op.BuildLeft:
-		return p.each(in, nil, func(matches pairs) error {
-			p.markBuilt(matches.built)
-			return nil
-		})
+		return p.markMatches(in)
 	case kind == plan.MarkJoin:
 		return p.emitMarked(in, emit)
 	case kind == plan.SemiJoin && p.exact():
@@ -194,6 +191,27 @@ func (p *prober) emitMarked(in *vector.Batch, emit pipeline.Emit) error {
 		}
 	}
 	return emit(out)
+}
+
+// markMatches marks the built rows that a batch matches. With no residual condition, input rows with
+// equal keys match the same ones, so whichever marks the first of those marks the rest for them all.
+func (p *prober) markMatches(in *vector.Batch) error {
+	p.found = scratch.Fill(p.found, in.Rows, false)
+	if p.residual == nil && !p.candidates.unique {
+		if err := p.confirm(in, p.firstPairs(), func(matches pairs) error {
+			for i, row := range matches.built {
+				word, bit := &p.matched[row/32], uint32(1)<<(row%32)
+				p.found[matches.input[i]] = atomic.LoadUint32(word)&bit != 0 || atomic.OrUint32(word, bit)&bit != 0
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
+	return p.each(in, p.found, func(matches pairs) error {
+		p.markBuilt(matches.built)
+		return nil
+	})
 }
 
 func (j *Join) markBuilt(rows []int32) {
