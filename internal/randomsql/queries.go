@@ -14,7 +14,12 @@ func (g *generator) statement() Query {
 	for i := range count {
 		r, name := g.query(nil, g.IntN(2)), fmt.Sprint("w", i)
 		if count == 1 && g.chance(35) {
-			r, with = g.recursive(name), "WITH RECURSIVE "
+			r, with = g.recursive("r"), "WITH RECURSIVE "
+			definitions = append(definitions, "r AS ("+r.sql+")")
+			r.sql = "SELECT * FROM r"
+			if !g.large { // each round may multiply the rows, and so may each join with them
+				r.sql += " ORDER BY " + strings.Join(texts(r.columns), " DESC, ") + " LIMIT 40"
+			}
 		}
 		definitions = append(definitions, name+" AS ("+r.sql+")")
 		r.sql = name
