@@ -21,6 +21,8 @@ type WriteMode struct {
 	Partition []Predicate
 	// Dynamic narrows an overwrite to the partitions that receive a row.
 	Dynamic bool
+	// Reads are the tables that the rows come from. A table that is among them can refuse to commit if it has changed since.
+	Reads []Table
 }
 
 // Write is a write in progress. It ends with Abort, or with a Commit that succeeds.

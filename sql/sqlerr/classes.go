@@ -66,6 +66,7 @@ const (
 	DeltaConcurrentAppend                           Class = "DELTA_CONCURRENT_APPEND"
 	DeltaConcurrentDeleteDelete                     Class = "DELTA_CONCURRENT_DELETE_DELETE"
 	DeltaConcurrentDeleteRead                       Class = "DELTA_CONCURRENT_DELETE_READ"
+	DeltaConcurrentWrite                            Class = "DELTA_CONCURRENT_WRITE"
 	DeltaMetadataChanged                            Class = "DELTA_METADATA_CHANGED"
 	DeltaProtocolChanged                            Class = "DELTA_PROTOCOL_CHANGED"
 	DeltaVersionNotFound                            Class = "DELTA_VERSION_NOT_FOUND"

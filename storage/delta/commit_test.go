@@ -97,6 +97,7 @@ func TestConflicts(t *testing.T) {
 	}
 	appends, overwrites := write(catalog.WriteMode{}), write(catalog.WriteMode{Overwrite: true, Partition: equals(1, 1)})
 	dynamic, updates, optimizes := write(catalog.WriteMode{Overwrite: true, Dynamic: true}), rewrite(catalog.Update), rewrite(catalog.Optimize)
+	readsAndAppends := func(f *fixture) catalog.Write { return write(catalog.WriteMode{Reads: []catalog.Table{f.latest()}})(f) }
 	for i, c := range []struct {
 		begin   func(*fixture) catalog.Write
 		between string
@@ -104,6 +105,7 @@ func TestConflicts(t *testing.T) {
 	}{
 		{appends, "INSERT INTO $t VALUES (5, 1)", ""},
 		{appends, "DELETE FROM $t", ""},
+		{readsAndAppends, "INSERT INTO $t VALUES (5, 2)", sqlerr.DeltaConcurrentAppend},
 		{overwrites, "INSERT INTO $t VALUES (5, 2)", ""},
 		{overwrites, "DELETE FROM $t WHERE p = 2", ""},
 		{overwrites, "INSERT INTO $t VALUES (5, 1)", sqlerr.DeltaConcurrentAppend},

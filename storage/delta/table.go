@@ -159,6 +159,13 @@ func (t *Table) beginWrite(operation string, mode catalog.WriteMode) (catalog.Wr
 	if err != nil {
 		return nil, err
 	}
+	for _, read := range mode.Reads {
+		if source, ok := read.(*Table); ok && !source.historic && source.snapshot.logged.ID == t.snapshot.logged.ID && source.log.folder == t.log.folder {
+			if tx.dependsOn = everyFile; source.Version() != t.Version() {
+				return nil, sqlerr.DeltaConcurrentWrite.New("another writer changed the table at %s while the statement was planned; run it again", t.log.folder)
+			}
+		}
+	}
 	tx.parameters = map[string]string{"mode": "Append"}
 	if mode.Overwrite {
 		tx.parameters["mode"] = "Overwrite"
