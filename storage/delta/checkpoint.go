@@ -33,7 +33,7 @@ type checkpoint struct {
 	paths   []string
 }
 
-// checkpointRow is the type of the rows that Glint writes.
+// checkpointRow is the type of the rows that Glint writes. A tombstone has only what VACUUM needs.
 var checkpointRow = func() types.Type {
 	of := func(t types.Type, names ...string) (fields []types.Field) {
 		for _, name := range names {
@@ -49,8 +49,7 @@ var checkpointRow = func() types.Type {
 		group("txn", of(text, "appId"), of(long, "version", "lastUpdated")),
 		group("add", of(text, "path"), of(pairs, "partitionValues"), of(long, "size", "modificationTime"), of(flag, "dataChange"),
 			of(text, "stats"), of(pairs, "tags")),
-		group("remove", of(text, "path"), of(long, "deletionTimestamp"), of(flag, "dataChange", "extendedFileMetadata"),
-			of(pairs, "partitionValues"), of(long, "size")),
+		group("remove", of(text, "path"), of(long, "deletionTimestamp"), of(flag, "dataChange")),
 		group("metaData", of(text, "id", "name", "description"), group("format", of(text, "provider"), of(pairs, "options")),
 			of(text, "schemaString"), of(texts, "partitionColumns"), of(pairs, "configuration"), of(long, "createdTime")),
 		group("protocol", of(types.Int, "minReaderVersion", "minWriterVersion"), of(texts, "readerFeatures", "writerFeatures")),
