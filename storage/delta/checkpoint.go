@@ -84,11 +84,7 @@ func (l *Log) readCheckpoint(ctx context.Context, c checkpoint, apply func(actio
 }
 
 func (l *Log) readCheckpointPart(ctx context.Context, path string, apply func(action) error) error {
-	info, err := l.system.Stat(ctx, path)
-	if err != nil {
-		return err
-	}
-	table, err := parquet.Open(ctx, []files.File{{Path: path, Size: info.Size(), ModTime: info.ModTime(), System: l.system}}, nil, nil, nil)
+	table, err := l.openCheckpointPart(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -122,6 +118,28 @@ func (l *Log) readCheckpointPart(ctx context.Context, path string, apply func(ac
 		}
 		return nil
 	})
+}
+
+// openCheckpointPart leaves out the columns that nothing uses. Some writers garble a tombstone's partition values.
+func (l *Log) openCheckpointPart(ctx context.Context, path string) (*parquet.Table, error) {
+	info, err := l.system.Stat(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	file := []files.File{{Path: path, Size: info.Size(), ModTime: info.ModTime(), System: l.system}}
+	whole, err := parquet.Open(ctx, file, nil, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	schema := slices.Clone(whole.Schema())
+	for i, column := range schema {
+		if column.Type.Kind() == types.StructKind {
+			schema[i].Type = types.Struct(slices.DeleteFunc(column.Type.Fields(), func(f types.Field) bool {
+				return f.Name == "partitionValues_parsed" || column.Name == "remove" && f.Name == "partitionValues"
+			})...)
+		}
+	}
+	return parquet.Open(ctx, file, nil, schema, nil)
 }
 
 // scan reads all of a table on this goroutine.

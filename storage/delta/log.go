@@ -113,7 +113,10 @@ func (l *Log) restore(ctx context.Context, version int64) (*replay, error) {
 		if c.version > version {
 			continue
 		}
-		r := &replay{log: l, version: c.version, head: mark{path: c.paths[0]}}
+		r := &replay{log: l, version: c.version, head: mark{path: l.commitPath(c.version)}}
+		if !slices.Contains(entries.commits, c.version) {
+			r.head.path = c.paths[0]
+		}
 		if err = l.readCheckpoint(ctx, c, r.apply); err == nil {
 			if err = r.advance(ctx, version, version); err == nil {
 				return r, nil

@@ -141,11 +141,11 @@ func harvest(t *testing.T) *fixture {
 
 func TestAnotherWritersTable(t *testing.T) {
 	f := harvest(t)
-	f.removeCommits(0)
+	f.removeCommits(1)
 	f.want(allRows, "{1, x/y=%1:+é, 2031-01-01, 0.25, 2031-03-05 05:06:07.123456, 2031-03-04 05:06:07.123456, [t]}|"+
 		"{2, null, 2031-01-01, 0.50, 2031-03-06 05:06:07.123456, 2031-03-04 05:06:07.123456, []}|"+
 		"{3, a b, 2031-01-01, 0.75, 2031-03-07 05:06:07.123456, 2031-03-04 05:06:07.123456, [t]}")
-	f.want("SELECT id FROM $t VERSION AS OF 1 WHERE at >= '2031-03-08 05:06:07.123456'", "4")
+	f.want("SELECT id FROM $t VERSION AS OF 2 WHERE at >= '2031-03-08 05:06:07.123456'", "4")
 	f.run("INSERT INTO $t SELECT id + 10, * EXCEPT (id) FROM $t", "DELETE FROM $t WHERE id IN (1, 12)")
 	f.want("SELECT id FROM $t ORDER BY id", "2|3|11|13")
 	if rows := f.latest().RowCount(); rows != 4 { // the checkpoint has its statistics only as a struct

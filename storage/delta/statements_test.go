@@ -149,10 +149,10 @@ func TestVacuum(t *testing.T) {
 	}
 	running := f.pending(must(f.latest().BeginWrite(t.Context(), catalog.WriteMode{}))(t), 3, 1)
 
+	time.Sleep(5 * time.Millisecond) // commits within one millisecond take the following ones
 	f.want("VACUUM $t", stray)
 	f.want("VACUUM $t RETAIN 0 HOURS DRY RUN", replaced)
 	f.want("SELECT id FROM $t VERSION AS OF 1", "1")
-	time.Sleep(5 * time.Millisecond) // commits within one millisecond take the following ones
 	f.want("VACUUM $t RETAIN 0 HOURS", replaced)
 	f.refuses("SELECT id FROM $t VERSION AS OF 1", sqlerr.PathNotFound)
 	f.check(running.Commit(t.Context()))

@@ -101,20 +101,24 @@ func (v *vacuum) unneeded(ctx context.Context, retention *time.Duration) ([]stri
 	if err != nil {
 		return nil, err
 	}
-	// A file that the log names by an absolute path may be one that was found under another spelling.
-	named := map[string]bool{}
-	for _, f := range s.files {
-		named[baseName(f.location)] = true
-	}
+	needed := slices.Collect(maps.Keys(s.byPath))
 	for location, at := range removed {
-		named[baseName(location)] = named[baseName(location)] || at.After(cutoff)
+		if at.After(cutoff) {
+			needed = append(needed, location)
+		}
+	}
+	elsewhere := map[string]bool{}
+	for _, location := range needed {
+		if _, found := v.found[location]; !found {
+			elsewhere[baseName(location)] = true // an absolute path may spell the same folder differently
+		}
+	}
+	for _, location := range needed {
+		delete(v.found, location)
 	}
 	maps.DeleteFunc(v.found, func(path string, written time.Time) bool {
-		at, wasRemoved := removed[path]
-		if wasRemoved && s.byPath[path] == nil {
-			return at.After(cutoff)
-		}
-		return named[baseName(path)] || v.started.Sub(written) < max(period, strayAge)
+		_, wasRemoved := removed[path]
+		return elsewhere[baseName(path)] || !wasRemoved && v.started.Sub(written) < max(period, strayAge)
 	})
 	return slices.Sorted(maps.Keys(v.found)), s.checkWritable()
 }

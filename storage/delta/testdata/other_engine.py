@@ -36,7 +36,8 @@ def rows(*ids):
 def make(folder):
     write_deltalake(folder, rows(1, 2, 4), partition_by=["site", "day"], configuration={
         "delta.checkpoint.writeStatsAsStruct": "true", "delta.checkpoint.writeStatsAsJson": "false"})
-    write_deltalake(folder, rows(3), mode="append")
+    write_deltalake(folder, rows(3, 5), mode="append")
+    DeltaTable(folder).delete("id = 5")  # leaves a tombstone with a NULL partition value
     DeltaTable(folder).create_checkpoint()
     DeltaTable(folder).delete("id = 4")
 
