@@ -82,6 +82,11 @@ func (r *Runner) write(ctx context.Context, o *object, table catalog.Writable, r
 	if err != nil {
 		return err
 	}
+	plan.Walk(rows, func(n plan.Node) {
+		if scan, ok := n.(*plan.Scan); ok {
+			mode.Reads = append(mode.Reads, scan.Table)
+		}
+	})
 	w, err := table.BeginWrite(ctx, mode)
 	if err != nil {
 		return err

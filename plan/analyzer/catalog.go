@@ -95,7 +95,7 @@ func (a *analyzer) asDefined(r *relation, d *catalog.Definition) *relation {
 	}
 	var padded []plan.Named
 	for i, c := range d.Columns {
-		if stored := columns[i].Ref(); d.Kind == catalog.External {
+		if stored := columns[i].Ref(); d.Kind == catalog.External && d.Format != "delta" {
 			if e := a.fitLengths(stored, c.Declared, ""); e != stored {
 				padded = append(padded, a.define(c.Name, e))
 				r.attrs[i].Column = padded[len(padded)-1].Column

@@ -66,9 +66,10 @@ func AnalyzeRewrite(ctx context.Context, config Config, s *ast.Rewrite) (_ *Rewr
 // updated returns the scan's columns, with the assignments made in the rows where matches holds.
 func (a *analyzer) updated(set []ast.Assignment, s *scope, scan *plan.Scan, matches *plan.Expr) []plan.Named {
 	items := plan.Pass(scan.Columns)
+	declared := a.declarations(scan.Columns)
 	for i, changes := range a.changesByColumn(set, s, scan) {
 		if old := items[i].Expr; changes != nil {
-			changed := a.changed(old, changes, scan.Table, i, s)
+			changed := a.changed(old, changes, declared[i], s)
 			items[i] = a.define(items[i].Column.Name, a.choose([]*plan.Expr{matches}, []*plan.Expr{changed, old}, changes[0].Target.Pos))
 		}
 	}
@@ -96,17 +97,15 @@ func (a *analyzer) changesByColumn(set []ast.Assignment, s *scope, scan *plan.Sc
 }
 
 // changed returns old with the changes made to it or its fields.
-func (a *analyzer) changed(old *plan.Expr, changes []change, table catalog.Table, column int, s *scope) *plan.Expr {
+func (a *analyzer) changed(old *plan.Expr, changes []change, column catalog.Column, s *scope) *plan.Expr {
 	target := changes[len(changes)-1].Target
 	switch whole := slices.ContainsFunc(changes, func(c change) bool { return len(c.fields) == 0 }); {
 	case whole && len(changes) > 1:
 		fail(sqlerr.DuplicateAssignments, target.Pos, "%s is set more than once", quote(target.Parts...))
+	case whole && isDefault(changes[0].Value) && len(s.input.named("default")) == 0:
+		return a.store(a.defaultOf(column, target.Pos), column, target.Pos)
 	case whole:
-		value := a.expr(changes[0].Value, s)
-		if !types.Assignable(value.Type, old.Type) {
-			fail(sqlerr.DatatypeMismatch, target.Pos, "%s is %s and cannot be set to %s", quote(target.Parts...), old.Type, value.Type)
-		}
-		return a.cast(value, old.Type, target.Pos)
+		return a.store(a.expr(changes[0].Value, s), column, target.Pos)
 	case old.Type.Kind() != types.StructKind:
 		fail(sqlerr.UnsupportedFeature, target.Pos, "setting a part of %s is not supported", old.Type)
 	}
@@ -115,9 +114,9 @@ func (a *analyzer) changed(old *plan.Expr, changes []change, table catalog.Table
 		i := old.Type.Fields().Index(c.fields[0])
 		inner[i] = append(inner[i], change{c.Assignment, c.fields[1:]})
 	}
-	for i := range members {
+	for i, part := range column.Parts() {
 		if inner[i] != nil {
-			members[i].value = a.changed(members[i].value, inner[i], table, column, s)
+			members[i].value = a.changed(members[i].value, inner[i], catalog.Column{Name: column.Name + "." + members[i].name, Declared: part}, s)
 		}
 	}
 	return a.structOf(members, target.Pos)

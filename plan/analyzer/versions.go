@@ -38,12 +38,12 @@ func stored[T any](a *analyzer, t *ast.Table, outer *scope, feature string) (*re
 // pastTable analyzes a table with AS OF. It has the columns that it had then.
 func (a *analyzer) pastTable(t *ast.Table, outer *scope) *relation {
 	r, scan, versioned := stored[catalog.Versioned](a, t, outer, "AS OF")
-	pos, want := t.AsOf.Value.Position(), types.BigInt
+	pos, want, fits := t.AsOf.Value.Position(), types.BigInt, types.Type.IsIntegral
 	if t.AsOf.ByTime {
-		want = types.Timestamp
+		want, fits = types.Timestamp, types.Type.IsDatetime
 	}
 	given := a.constantIn(t.AsOf.Value, nil)
-	if given == nil || given.IsNull(0) || !(given.Type() == types.String || t.AsOf.ByTime && given.Type().IsDatetime() || !t.AsOf.ByTime && given.Type().IsIntegral()) {
+	if given == nil || given.IsNull(0) || given.Type() != types.String && !fits(given.Type()) {
 		fail(sqlerr.InvalidTimeTravelSpec, pos, "AS OF needs a constant %s", want)
 	}
 	value := a.constant(a.cast(plan.Literal(given), want, pos)).Int64(0)
@@ -57,7 +57,13 @@ func (a *analyzer) pastTable(t *ast.Table, outer *scope) *relation {
 	check(err, pos)
 	then := a.scan(past, scan.Name)
 	for i := range then.attrs {
-		then.attrs[i].qualifier = r.attrs[0].qualifier
+		at := &then.attrs[i]
+		at.qualifier = r.attrs[0].qualifier
+		if now := r.named(at.Name); len(now) == 1 && r.attrs[now[0]].Type == at.Type {
+			if declared, ok := a.declared[r.attrs[now[0]].ID]; ok {
+				a.declared[at.ID] = declared
+			}
+		}
 	}
 	then.hinted = r.hinted
 	return then

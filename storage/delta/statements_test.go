@@ -54,6 +54,20 @@ func TestUpdateOfFields(t *testing.T) {
 	f.refuses("UPDATE $t SET s.z = 1", sqlerr.FieldNotFound)
 }
 
+func TestStatementsOnTablesOfTheCatalog(t *testing.T) {
+	for _, using := range []string{"", "USING delta LOCATION 'test://t'"} {
+		f := on(t, new(files.Memory), "t")
+		f.run("CREATE TABLE codes (id TINYINT, code CHAR(3) DEFAULT 'no', s STRUCT<v: VARCHAR(2)>) "+using,
+			"INSERT INTO codes VALUES (1, 'a', NULL), (2, 'b', NULL), (3, 'c', NULL)", "CACHE TABLE codes",
+			"UPDATE codes SET code = 'x', s.v = 'ok' WHERE code = 'a'", "UPDATE codes SET code = DEFAULT WHERE default.codes.id = 2",
+			"DELETE FROM codes WHERE id = 3")
+		f.want("SELECT CAST(struct(*) AS STRING) FROM codes", "{1, x  , {ok}}|{2, no , null}")
+		f.want("SELECT codes.id FROM codes VERSION AS OF 1 WHERE code = 'c'", "3")
+		f.refuses("UPDATE codes SET s.v = 'long'", sqlerr.ExceedLimitLength, "s.v")
+		f.refuses("UPDATE codes SET id = 1000", sqlerr.CastOverflowInTableInsert)
+	}
+}
+
 func TestStatementsThatAreRefused(t *testing.T) {
 	f := newTable(t, "id int")
 	f.run("INSERT INTO $t VALUES (1), (2)", "CREATE TEMPORARY VIEW v AS SELECT * FROM $t WHERE id = 1")
