@@ -87,7 +87,8 @@ func (l *Locator) locatePlain(s *Scanner, last int, cells []Cell, stride int) in
 		if start >= len(text) || !lead.starts(text, at) {
 			break
 		}
-		end, token := unusual, String
+		var end int
+		token := String
 		if b := text[start]; b == '"' {
 			if end = skipPlain(text, start+1, '"') + 1; end > len(text) || text[end-1] != '"' {
 				break

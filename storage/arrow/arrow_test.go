@@ -30,18 +30,19 @@ func TestRoundTrip(t *testing.T) {
 }
 
 // stream returns a stream of one column, with a record batch for each JSON array.
-func stream(t testing.TB, dt arrowlib.DataType, batches ...string) []byte {
+func stream(tb testing.TB, dt arrowlib.DataType, batches ...string) []byte {
+	tb.Helper()
 	var out bytes.Buffer
 	schema := arrowlib.NewSchema([]arrowlib.Field{{Name: "c", Type: dt, Nullable: true}}, nil)
 	w := ipc.NewWriter(&out, ipc.WithSchema(schema))
 	for _, batch := range batches {
 		column, _, err := array.FromJSON(memory.DefaultAllocator, dt, strings.NewReader(batch))
 		if err != nil || w.Write(array.NewRecord(schema, []arrowlib.Array{column}, -1)) != nil {
-			t.Fatal(dt, err)
+			tb.Fatal(dt, err)
 		}
 	}
 	if err := w.Close(); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return out.Bytes()
 }
@@ -75,15 +76,16 @@ func TestOtherLayoutsReadAsThePlainOnes(t *testing.T) {
 	}
 }
 
-func samples(t testing.TB) [][]byte {
+func samples(tb testing.TB) [][]byte {
+	tb.Helper()
 	schema, batches := formattest.Random(rand.New(rand.NewPCG(3, 0)), vectortest.Types[7:], 6)
 	e, err := NewEncoding(catalog.Descriptor{Schema: schema[:2], Options: map[string]string{"compression": "zstd"}})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return [][]byte{
-		formattest.Write(t, e, batches...), stream(t, arrowlib.ListViewOf(dictionary), `[["a", null], null]`, `[["b"]]`),
-		stream(t, arrowlib.MapOf(arrowlib.BinaryTypes.StringView, arrowlib.Null), `[[{"key": "longer than twelve bytes", "value": null}]]`),
+		formattest.Write(tb, e, batches...), stream(tb, arrowlib.ListViewOf(dictionary), `[["a", null], null]`, `[["b"]]`),
+		stream(tb, arrowlib.MapOf(arrowlib.BinaryTypes.StringView, arrowlib.Null), `[[{"key": "longer than twelve bytes", "value": null}]]`),
 	}
 }
 

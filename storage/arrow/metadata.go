@@ -67,7 +67,10 @@ func (t table) child(field int) table {
 func (t table) items(field, width int) iter.Seq[flatbuffers.UOffsetT] {
 	start, count := t.vector(field, width)
 	return func(yield func(flatbuffers.UOffsetT) bool) {
-		for i := 0; i < count && yield(start+flatbuffers.UOffsetT(i*width)); i++ {
+		for i := range count {
+			if !yield(start + flatbuffers.UOffsetT(i*width)) {
+				return
+			}
 		}
 	}
 }

@@ -27,16 +27,17 @@ var (
 
 func TestRoundTrip(t *testing.T) { open.RoundTrip(t, NewEncoding, allTypes, codecs...) }
 
-func sample(t testing.TB, options map[string]string) []byte {
+func sample(tb testing.TB, options map[string]string) []byte {
+	tb.Helper()
 	schema, batches := formattest.Random(rand.New(rand.NewPCG(3, 0)), vectortest.Types[7:], 6)
 	e, err := NewEncoding(catalog.Descriptor{Schema: schema[:2], Options: options})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	for _, batch := range batches {
 		batch.Columns = batch.Columns[:2]
 	}
-	return formattest.Write(t, e, batches...)
+	return formattest.Write(tb, e, batches...)
 }
 
 func TestDamage(t *testing.T) {

@@ -121,7 +121,8 @@ func (r *reader) Next(ctx context.Context) (int, error) {
 		line, _ = r.lines.Next()
 	}
 	r.batch.Reset(types.String, r.batchRows)
-	spans := append(r.batch.Spans()[:0], line)
+	spans := r.batch.Spans()[:1]
+	spans[0] = line
 	for len(spans) < r.batchRows {
 		if line, ok = r.lines.Next(); !ok {
 			break

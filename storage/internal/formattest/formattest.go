@@ -25,31 +25,31 @@ const Path = "/in/part-0"
 type Open func(context.Context, []files.File, catalog.Descriptor) (catalog.Table, error)
 
 // List returns files of the given contents, whose names end in extension.
-func List(t testing.TB, extension string, contents ...[]byte) []files.File {
-	t.Helper()
+func List(tb testing.TB, extension string, contents ...[]byte) []files.File {
+	tb.Helper()
 	system := &files.Memory{}
 	for i, content := range contents {
-		if err := system.Put(t.Context(), fmt.Sprintf("/in/part-%d%s", i, extension), content); err != nil {
-			t.Fatal(err)
+		if err := system.Put(tb.Context(), fmt.Sprintf("/in/part-%d%s", i, extension), content); err != nil {
+			tb.Fatal(err)
 		}
 	}
-	list, err := files.List(t.Context(), system, "/in")
+	list, err := files.List(tb.Context(), system, "/in")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return list
 }
 
 // Write returns a file of some batches.
-func Write(t testing.TB, e files.Encoding, batches ...*vector.Batch) []byte {
-	t.Helper()
+func Write(tb testing.TB, e files.Encoding, batches ...*vector.Batch) []byte {
+	tb.Helper()
 	var out bytes.Buffer
 	encoder, err := e.NewEncoder(&out, nil)
 	for i := 0; i < len(batches) && err == nil; i++ {
 		err = encoder.Write(batches[i])
 	}
 	if err != nil || encoder.Close() != nil {
-		t.Fatalf("writing failed: %v", err)
+		tb.Fatalf("writing failed: %v", err)
 	}
 	return out.Bytes()
 }
@@ -122,7 +122,7 @@ func Random(r *rand.Rand, from []types.Type, mostRows int) (schema types.Schema,
 func (open Open) RoundTrip(t *testing.T, encode func(catalog.Descriptor) (files.Encoding, error), from []types.Type, options ...map[string]string) {
 	t.Helper()
 	for seed := range 30 {
-		r := rand.New(rand.NewPCG(uint64(seed), 0)) //nolint:gosec // a seed replays a failure
+		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		schema, batches := Random(r, from, []int{3, 100, 100, 100, 6000}[r.IntN(5)])
 		d := catalog.Descriptor{Schema: schema, Options: options[seed%len(options)]}
 		e, err := encode(d)

@@ -121,7 +121,7 @@ func (s *Source) Fail(err error) error {
 }
 
 // Fault is something wrong at an offset. Its line is counted only if it comes to be reported.
-type Fault struct {
+type Fault struct { //nolint:errname // it only becomes an error for the user in Report
 	Class  sqlerr.Class
 	Offset int64
 	Cause  string
