@@ -13,12 +13,13 @@ func TestLargeValuesAreComputedInPieces(t *testing.T) {
 	const shared = " FROM (SELECT collect_list(id) AS a FROM range(30000)) CROSS JOIN range(2000)"
 	engine := newEngine(t, glint.Config{Threads: 1})
 	for query, want := range map[string]int64{
-		"SELECT count(*) FROM (SELECT explode(sequence(1, 30000 + id))" + rows + ")":              total,
-		"SELECT sum(length(repeat('abcdefgh', 30000 + int(id))))" + rows:                          8 * total,
-		"SELECT sum(id)" + rows + " WHERE size(sequence(1, 30000 + id)) % 2 = 1":                  1000 * 1000,
-		"SELECT max(n) FROM (SELECT sum(size(sequence(1, 30000 + id))) OVER () AS n" + rows + ")": total,
-		"SELECT sum(size(array(a, array(id))[0]))" + shared:                                       2000 * 30000,
-		"SELECT sum(size(CASE WHEN id >= 0 THEN a END))" + shared:                                 2000 * 30000,
+		"SELECT count(*) FROM (SELECT explode(sequence(1, 30000 + id))" + rows + ")":                                                                     total,
+		"SELECT sum(length(repeat('abcdefgh', 30000 + int(id))))" + rows:                                                                                 8 * total,
+		"SELECT sum(id)" + rows + " WHERE size(sequence(1, 30000 + id)) % 2 = 1":                                                                         1000 * 1000,
+		"SELECT max(n) FROM (SELECT sum(size(sequence(1, 30000 + id))) OVER () AS n" + rows + ")":                                                        total,
+		"SELECT sum(size(array(a, array(id))[0]))" + shared:                                                                                              2000 * 30000,
+		"SELECT sum(size(CASE WHEN id >= 0 THEN a END))" + shared:                                                                                        2000 * 30000,
+		"SELECT sum(size(split(substr(s, int(id) % 2 + 1), ','))) FROM (SELECT repeat('a,', 20000 + int(id)) AS s FROM range(1)) CROSS JOIN range(2000)": 2000 * 20001,
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -33,18 +34,19 @@ func TestLargeValuesAreComputedInPieces(t *testing.T) {
 	}
 }
 
-func TestRowsThatShareALongArrayComeInSmallBatches(t *testing.T) {
-	df := mustSQL(t, newEngine(t, glint.Config{}), "SELECT a, id FROM (SELECT collect_list(id) AS a FROM range(30000)) CROSS JOIN range(2000)")
-	records, err := df.Records(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer records.Release()
-	if !records.Next() {
-		t.Fatal(records.Err())
-	}
-	if rows := records.Record().NumRows(); rows > 200 {
-		t.Errorf("the first batch has %d rows", rows)
+func TestRowsThatShareALongValueComeInSmallBatches(t *testing.T) {
+	for _, value := range []string{"collect_list(id)", "listagg('abcdefgh')"} {
+		df := mustSQL(t, newEngine(t, glint.Config{}), "SELECT * FROM (SELECT "+value+" FROM range(30000)) CROSS JOIN range(2000)")
+		records, err := df.Records(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !records.Next() {
+			t.Error(records.Err())
+		} else if rows := records.Record().NumRows(); rows > 200 {
+			t.Errorf("%s: the first batch has %d rows", value, rows)
+		}
+		records.Release()
 	}
 }
 

@@ -8,14 +8,11 @@ import (
 )
 
 // Format shows a plan as an indented tree, one node to a line. The subqueries of a node come before its inputs.
-func Format(n Node) string { return FormatWith(n, Describe) }
-
-// FormatWith is like Format, but takes the line of each node from describe.
-func FormatWith(n Node, describe func(Node) string) string {
+func Format(n Node) string {
 	var text strings.Builder
 	var write func(n Node, indent string)
 	write = func(n Node, indent string) {
-		text.WriteString(indent + describe(n) + "\n")
+		text.WriteString(indent + Describe(n) + "\n")
 		MapSubqueries(n, func(query Node) Node {
 			text.WriteString(indent + "  Subquery\n")
 			write(query, indent+"    ")

@@ -60,7 +60,7 @@ func (c *choice) assign(o outcome, rows []int32) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
-	if task := c.scope.Task; task != nil && task.Divisible && vector.LightRows([]*vector.Vector{v}, 0, len(rows)) < len(rows) {
+	if task := c.scope.Task; task != nil && task.Divisible && v.Type().IsNested() && vector.LightRows([]*vector.Vector{v}, 0, len(rows)) < len(rows) {
 		return nil, function.ErrBulky
 	}
 	first := int32(c.values.Len())

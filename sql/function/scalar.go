@@ -3,6 +3,7 @@ package function
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/sql/vector"
@@ -14,6 +15,8 @@ type Scalar struct {
 	Traits
 	// Lenient turns the rows that the kernel reports to [Frame.Fail] into NULLs, as try_ functions do.
 	Lenient bool
+	// Shallow is set if a row costs the same however long its arrays and maps are.
+	Shallow bool
 	// OmitsConstants is set, by [Scalar.OmitConstants], if the kernel prepared its constant arguments
 	// when it was bound. A caller may then leave them out, and Frame.Args holds only the others.
 	OmitsConstants bool
@@ -110,8 +113,8 @@ type Instance struct {
 	kernel Kernel
 	frame  Frame
 	nulls  vector.Vector // only its mask is used: the union of several arguments' NULLs
-	// copiesLists is set if the result holds lists, which may be copies of those in the arguments.
-	copiesLists bool
+	// weighs is set if the work grows with lists, so that rows which share long values make it vast.
+	weighs bool
 }
 
 // Instantiate prepares s for running. A scalar that needs neither may be given a nil task and no lambdas.
@@ -120,7 +123,7 @@ func (s *Scalar) Instantiate(task *Task, lambdas ...Lambda) *Instance {
 		task = &Task{Context: context.Background()}
 	}
 	return &Instance{
-		scalar: s, kernel: s.New(), copiesLists: s.Result.Kind() == types.ArrayKind || s.Result.Kind() == types.MapKind,
+		scalar: s, kernel: s.New(), weighs: !s.Shallow && (s.Result.IsNested() || slices.ContainsFunc(s.Params, types.Type.IsNested)),
 		frame: Frame{Out: &vector.Vector{}, Task: task, Lambdas: lambdas, lenient: s.Lenient},
 	}
 }
@@ -135,7 +138,7 @@ func (in *Instance) Call(rows int, args ...*vector.Vector) (*vector.Vector, erro
 			f.Args = append(f.Args, arg.Flat())
 		}
 	}
-	if in.copiesLists && f.Task.Divisible && vector.LightRows(f.Args, 0, rows) < rows {
+	if in.weighs && f.Task.Divisible && vector.LightRows(f.Args, 0, rows) < rows {
 		return nil, ErrBulky
 	}
 	if !in.scalar.SeesNulls {

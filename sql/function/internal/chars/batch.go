@@ -30,9 +30,9 @@ func CheckBatch(f *function.Frame, size int64) error {
 	return nil
 }
 
-// Extent returns the part of v's heap that holds all its rows, and whether they fill enough of it
+// extentOf returns the part of v's heap that holds all its rows, and whether they fill enough of it
 // that one pass over the whole costs less than a call for each row.
-func Extent(v *vector.Vector) (extent vector.Span, dense bool) {
+func extentOf(v *vector.Vector) (extent vector.Span, dense bool) {
 	first, last, size := uint32(math.MaxUint32), uint32(0), 0
 	for _, s := range v.Spans() {
 		if s.Len > 0 {
@@ -47,7 +47,7 @@ func Extent(v *vector.Vector) (extent vector.Span, dense bool) {
 
 // AllASCII reports whether it is cheap to see that every row of v is ASCII.
 func AllASCII(v *vector.Vector) bool {
-	extent, dense := Extent(v)
+	extent, dense := extentOf(v)
 	return dense && IsASCII(View(v.Heap()[extent.Start:extent.End()]))
 }
 

@@ -42,7 +42,7 @@ func (c *Caser) Append(dst []byte, s string) []byte {
 // Column sets the rows of out, which was Reset to the length of in, to those of in in the new case.
 // They are valid until the next call.
 func (c *Caser) Column(out, in *vector.Vector) {
-	if extent, dense := Extent(in); dense {
+	if extent, dense := extentOf(in); dense {
 		if all := View(in.Heap()[extent.Start:extent.End()]); IsASCII(all) {
 			c.heap = c.appendASCII(c.heap[:0], all)
 			out.BorrowHeap(c.heap)

@@ -44,7 +44,7 @@ var accessFunctions = []function.Function{
 }
 
 func bindSize(_ *function.Call, list types.Type) (*function.Scalar, error) {
-	return scalar(types.Int, total, function.Stateless(size), list), nil
+	return shallow(scalar(types.Int, total, function.Stateless(size), list)), nil
 }
 
 func size(f *function.Frame) error {
@@ -63,11 +63,15 @@ func bindSubscript(c *function.Call, array types.Type) (*function.Scalar, error)
 	if !index.IsIntegral() {
 		return nil, c.Mismatch("an array's index must be an integer")
 	}
-	return scalar(array.Elem(), mayFail, withScratch(subscript), array, index), nil
+	return shallow(scalar(array.Elem(), mayFail, withScratch(subscript), array, index)), nil
 }
 
 func bindGet(c *function.Call, array types.Type) (*function.Scalar, error) {
-	return expect(c, array.Elem(), mayFail, withScratch(subscript), array, types.Int)
+	s, err := expect(c, array.Elem(), mayFail, withScratch(subscript), array, types.Int)
+	if err != nil {
+		return nil, err
+	}
+	return shallow(s), nil
 }
 
 func subscript(f *function.Frame, p *picker) error {
@@ -119,7 +123,7 @@ func bindElementAt(lenient bool) listBinder {
 		return nil
 	}
 	return func(c *function.Call, array types.Type) (*function.Scalar, error) {
-		return scalar(array.Elem(), mayFail, withScratch(kernel), array, types.Int), checkIntIndex(c)
+		return shallow(scalar(array.Elem(), mayFail, withScratch(kernel), array, types.Int)), checkIntIndex(c)
 	}
 }
 

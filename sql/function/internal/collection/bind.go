@@ -18,6 +18,11 @@ func scalar(result types.Type, traits function.Traits, kernel func() function.Ke
 	return &function.Scalar{Signature: function.Signature{Params: params, Result: result}, Traits: traits, New: kernel}
 }
 
+func shallow(s *function.Scalar) *function.Scalar {
+	s.Shallow = true
+	return s
+}
+
 // expect binds a call whose arguments must be coercible to params.
 func expect(c *function.Call, result types.Type, traits function.Traits, kernel func() function.Kernel, params ...types.Type) (*function.Scalar, error) {
 	return function.Fixed(result, traits, kernel, len(params), params...)(c)

@@ -76,7 +76,7 @@ func bindGetField(c *function.Call) (*function.Scalar, error) {
 		f.Out.Alias(f.Args[0].Fields()[ordinal])
 		return nil
 	}
-	return scalar(t.Fields()[ordinal].Type, total, function.Stateless(kernel), t, types.Int), nil
+	return shallow(scalar(t.Fields()[ordinal].Type, total, function.Stateless(kernel), t, types.Int)), nil
 }
 
 func bindGetArrayField(c *function.Call, array types.Type) (*function.Scalar, error) {

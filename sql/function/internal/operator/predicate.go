@@ -64,13 +64,15 @@ func nullTest(isNull bool) function.Binder[function.Scalar] {
 		if err := c.CheckArity(1, 1); err != nil {
 			return nil, err
 		}
-		return seesNulls(total(func(f *function.Frame) error {
+		s := seesNulls(total(func(f *function.Frame) error {
 			out := vector.Values[bool](f.Out)
 			if copy(out, f.Args[0].Nulls()); !isNull {
 				flip(out, out)
 			}
 			return nil
-		}, types.Boolean, c.Args[0].Type)), nil
+		}, types.Boolean, c.Args[0].Type))
+		s.Shallow = true
+		return s, nil
 	}
 }
 
