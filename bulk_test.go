@@ -19,7 +19,7 @@ func TestLargeValuesAreComputedInPieces(t *testing.T) {
 		"SELECT max(n) FROM (SELECT sum(size(sequence(1, 30000 + id))) OVER () AS n" + rows + ")":                                                        total,
 		"SELECT sum(size(array(a, array(id))[0]))" + shared:                                                                                              2000 * 30000,
 		"SELECT sum(size(CASE WHEN id >= 0 THEN a END))" + shared:                                                                                        2000 * 30000,
-		"SELECT sum(size(split(substr(s, int(id) % 2 + 1), ','))) FROM (SELECT repeat('a,', 20000 + int(id)) AS s FROM range(1)) CROSS JOIN range(2000)": 2000 * 20001,
+		"SELECT sum(size(split(substr(s, int(id) % 2 + 1), ','))) FROM (SELECT repeat('abcdefg,', 30000 + int(id)) AS s FROM range(1)) CROSS JOIN range(2000)": 2000 * 30001,
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
