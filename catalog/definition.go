@@ -73,6 +73,17 @@ func ColumnsOf(schema types.Schema) (columns []Column) {
 	return columns
 }
 
+// Declaring is a table that keeps its columns' lengths, defaults and comments itself, so they also hold when it is opened by path.
+type Declaring interface{ Columns() []Column }
+
+// DeclaredColumns returns a table's columns, with all that it knows of them.
+func DeclaredColumns(table Table) []Column {
+	if d, ok := table.(Declaring); ok {
+		return d.Columns()
+	}
+	return ColumnsOf(table.Schema())
+}
+
 // Schema returns the names and the types of the columns.
 func (d *Definition) Schema() (schema types.Schema) {
 	for _, c := range d.Columns {

@@ -81,7 +81,7 @@ func (r *Runner) findTarget(ctx context.Context, name ast.Name) (*object, error)
 	if err != nil {
 		return nil, sqlerr.WithPos(err, name.Pos)
 	}
-	o.Definition = catalog.Definition{Format: strings.ToLower(source.Format), Options: source.Options, Columns: catalog.ColumnsOf(table.Schema())}
+	o.Definition = catalog.Definition{Format: strings.ToLower(source.Format), Options: source.Options, Columns: catalog.DeclaredColumns(table)}
 	o.Open = func(context.Context, string) (catalog.Table, error) { return table, nil }
 	if arranged, ok := table.(catalog.Bucketed); ok {
 		for _, position := range arranged.Layout().Partition {

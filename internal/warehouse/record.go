@@ -132,16 +132,7 @@ func (w *Warehouse) definitionOf(r *record) (catalog.Definition, error) {
 
 // addMetadata completes the definition of a Delta table.
 func addMetadata(d *catalog.Definition, m delta.Metadata) {
-	d.Columns = nil
-	for _, c := range m.Columns {
-		column := catalog.Column{Name: c.Name, NotNull: c.NotNull, Default: c.Default, Comment: c.Comment}
-		if column.Type = c.Type; c.CharType != "" {
-			if declared, err := sql.ParseDeclaredType(c.CharType); err == nil && declared.Type == c.Type {
-				column.Declared = declared
-			}
-		}
-		d.Columns = append(d.Columns, column)
-	}
+	d.Columns = m.Declared()
 	d.PartitionBy, d.Buckets, d.BucketBy, d.SortBy = m.PartitionBy, m.Buckets, m.BucketBy, m.SortBy
 	d.Comment, d.Properties = m.Comment, m.Properties
 }

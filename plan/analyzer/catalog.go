@@ -83,7 +83,7 @@ func (a *analyzer) catalogTable(parts []string, pos sqlerr.Pos) *relation {
 }
 
 // asDefined applies a table's definition to its scan. Others write the files of an external
-// table too, so its CHAR values are padded as they are read.
+// table too, so its CHAR values are padded as they are read, unless its format has writers pad them.
 func (a *analyzer) asDefined(r *relation, d *catalog.Definition) *relation {
 	columns := r.columns()
 	if !slices.Equal(schemaOf(columns), d.Schema()) {

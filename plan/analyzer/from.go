@@ -151,6 +151,9 @@ func (a *analyzer) scan(table catalog.Table, name ...string) *relation {
 		n.Ordinals = append(n.Ordinals, i)
 	}
 	r := relationOf(n, name...)
+	if declaring, ok := table.(catalog.Declaring); ok {
+		a.declare(r, declaring.Columns())
+	}
 	a.addMetadata(r, n, name)
 	return r
 }

@@ -57,13 +57,7 @@ func (a *analyzer) pastTable(t *ast.Table, outer *scope) *relation {
 	check(err, pos)
 	then := a.scan(past, scan.Name)
 	for i := range then.attrs {
-		at := &then.attrs[i]
-		at.qualifier = r.attrs[0].qualifier
-		if now := r.named(at.Name); len(now) == 1 && r.attrs[now[0]].Type == at.Type {
-			if declared, ok := a.declared[r.attrs[now[0]].ID]; ok {
-				a.declared[at.ID] = declared
-			}
-		}
+		then.attrs[i].qualifier = r.attrs[0].qualifier
 	}
 	then.hinted = r.hinted
 	return then

@@ -27,7 +27,8 @@ func TestFaultAtEachOperationLeavesAllOldOrAllNew(t *testing.T) {
 	} {
 		for _, fault := range faultfs.Faults {
 			t.Run(statement+"/"+fault.String(), func(t *testing.T) {
-				for n := 1; injectFault(t, fault, n, statement, old, changed); n++ {
+				for n := 1; injectFault(t, fault, n, statement, old, changed); {
+					n++
 				}
 			})
 		}
@@ -36,6 +37,7 @@ func TestFaultAtEachOperationLeavesAllOldOrAllNew(t *testing.T) {
 
 // injectFault reports whether the statement got as far as its nth operation.
 func injectFault(t *testing.T, fault faultfs.Fault, n int, statement, old, changed string) bool {
+	t.Helper()
 	m := metadata(t, "id int, p int", "p")
 	m.Properties["delta.checkpointInterval"] = "4"
 	f := on(t, new(files.Memory), "t").create(m)

@@ -56,10 +56,10 @@ func metadata(t *testing.T, columns string, partitionBy ...string) delta.Metadat
 }
 
 func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
+	return func(tb testing.TB) T {
+		tb.Helper()
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		return value
 	}

@@ -13,16 +13,18 @@ import (
 
 // otherEngine runs the script that drives the deltalake package.
 func otherEngine(t *testing.T, args ...string) *exec.Cmd {
+	t.Helper()
 	if exec.CommandContext(t.Context(), "python", "-c", "import deltalake, pyarrow").Run() != nil {
 		t.Skip("needs a python on PATH that has deltalake and pyarrow")
 	}
-	command := exec.CommandContext(t.Context(), "python", append([]string{"testdata/other_engine.py"}, args...)...)
+	command := exec.CommandContext(t.Context(), "python", append([]string{"testdata/other_engine.py"}, args...)...) //nolint:gosec // the test's own folders
 	command.Stderr = os.Stderr
 	return command
 }
 
 // otherReader returns a check of what the deltalake package answers about a table.
 func otherReader(t *testing.T) func(f *fixture, query, want string) {
+	t.Helper()
 	server := otherEngine(t, "serve")
 	queries, answers := must(server.StdinPipe())(t), bufio.NewReader(must(server.StdoutPipe())(t))
 	must(0, server.Start())(t)

@@ -13,6 +13,7 @@ import (
 
 // checkpointed returns a table with the ids 1 to 12 in as many versions, and a checkpoint of version 10.
 func checkpointed(t *testing.T) *fixture {
+	t.Helper()
 	f := newTable(t, "id int, p string", "p")
 	for id := 1; id <= 12; id++ {
 		f.run(fmt.Sprintf("INSERT INTO $t VALUES (%d, %s)", id, []string{"NULL", "''", "'a b'"}[id%3]))
@@ -134,6 +135,7 @@ func TestFeaturesAreRefusedByNameWhenInEffect(t *testing.T) {
 
 // harvest returns a copy of a table that the deltalake package wrote.
 func harvest(t *testing.T) *fixture {
+	t.Helper()
 	f := on(t, files.Local{}, t.TempDir())
 	f.check(os.CopyFS(f.folder, os.DirFS("testdata/harvest")))
 	return f

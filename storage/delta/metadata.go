@@ -11,6 +11,7 @@ import (
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/internal/sparkschema"
+	"github.com/glintsql/glint/sql"
 	"github.com/glintsql/glint/sql/sqlerr"
 	"github.com/glintsql/glint/sql/types"
 )
@@ -50,6 +51,20 @@ type Column struct {
 	CharType string
 
 	logged string // the field's JSON, which may say more than the above
+}
+
+// Declared returns the columns as a catalog describes them.
+func (m Metadata) Declared() (columns []catalog.Column) {
+	for _, c := range m.Columns {
+		column := catalog.Column{Name: c.Name, NotNull: c.NotNull, Default: c.Default, Comment: c.Comment}
+		if column.Type = c.Type; c.CharType != "" {
+			if declared, err := sql.ParseDeclaredType(c.CharType); err == nil && declared.Type == c.Type {
+				column.Declared = declared
+			}
+		}
+		columns = append(columns, column)
+	}
+	return columns
 }
 
 type bucketing struct {

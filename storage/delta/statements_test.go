@@ -65,6 +65,10 @@ func TestStatementsOnTablesOfTheCatalog(t *testing.T) {
 		f.want("SELECT codes.id FROM codes VERSION AS OF 1 WHERE code = 'c'", "3")
 		f.refuses("UPDATE codes SET s.v = 'long'", sqlerr.ExceedLimitLength, "s.v")
 		f.refuses("UPDATE codes SET id = 1000", sqlerr.CastOverflowInTableInsert)
+		if using != "" {
+			f.refuses("INSERT INTO $t (code) VALUES ('long')", sqlerr.ExceedLimitLength)
+			f.refuses("UPDATE $t SET code = 'long' WHERE code = 'x'", sqlerr.ExceedLimitLength)
+		}
 	}
 }
 

@@ -88,6 +88,9 @@ func (t *Table) Version() int64 { return t.snapshot.version }
 // Metadata returns a copy of what the table says of itself.
 func (t *Table) Metadata() Metadata { return t.snapshot.metadata() }
 
+// Columns implements [catalog.Declaring].
+func (t *Table) Columns() []catalog.Column { return t.Metadata().Declared() }
+
 // Size returns the number of the table's files, and their bytes.
 func (t *Table) Size() (files int, bytes int64) {
 	for _, f := range t.snapshot.files {
