@@ -2,12 +2,14 @@ package glint
 
 import (
 	"context"
+	"strings"
 	"testing"
 
 	"github.com/glintsql/glint/internal/render"
 	"github.com/glintsql/glint/internal/session"
 	"github.com/glintsql/glint/internal/slt"
 	"github.com/glintsql/glint/sql/vector"
+	"github.com/glintsql/glint/storage"
 )
 
 // variants are ways to run the same cases. All must give the same answers.
@@ -41,6 +43,28 @@ func TestSQL(t *testing.T) {
 			})
 		})
 	}
+}
+
+// TestSQLOnDisk runs the cases on a warehouse that is read afresh for each statement.
+func TestSQLOnDisk(t *testing.T) {
+	suite, err := slt.Load("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	suite.Run(t, func(t *testing.T) slt.Engine {
+		t.Helper()
+		if !strings.Contains(t.Name(), "/table/") && !strings.HasSuffix(t.Name(), "/pipelines") {
+			t.Skip("the file is not about tables")
+		}
+		config := Config{Warehouse: t.TempDir()}
+		engine := openChecked(t, config, session.Variant{})
+		return func(ctx context.Context, sql string) (_ slt.Result, err error) {
+			if engine.core.Catalog, _, err = config.catalog(storage.New(0, nil)); err != nil {
+				t.Fatal(err)
+			}
+			return answer(ctx, engine, sql)
+		}
+	})
 }
 
 // openChecked opens an engine that validates its plans and poisons the memory that it frees.

@@ -27,6 +27,8 @@ type Definition struct {
 	// Format and Options are those of USING and OPTIONS. The catalog chooses a managed table's Location.
 	Format, Location string
 	Options          map[string]string
+	// Inferred says that the columns were taken from the files.
+	Inferred         bool
 	PartitionBy      []string
 	Buckets          int // zero for none
 	BucketBy, SortBy []string

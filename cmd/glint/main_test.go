@@ -54,6 +54,8 @@ func TestCommandLine(t *testing.T) {
 			execute: "SET", stdout: "key,value\nglint.memory,1.5GB\nglint.threads,3\nspark.sql.session.timeZone,Asia/Tokyo\n",
 		},
 		{flags: "-f missing.sql", status: 1, stderr: `Error: \[PATH_NOT_FOUND\] .*missing.sql\n`},
+		{flags: "--warehouse w", execute: "CREATE TABLE t AS SELECT 7 AS n"},
+		{flags: "--warehouse w --format csv", execute: "TABLE t", stdout: "n\n7\n"},
 		{flags: "--format xml", status: 1, stderr: `Error: \[INVALID_OPTIONS\] .*xml.*\n`},
 		{flags: "--memory much", status: 1, stderr: `Error: \[INVALID_CONF_VALUE\] .*much.*\n`},
 		{flags: "--conf key", status: 1, stderr: `Error: \[INVALID_OPTIONS\] .*KEY=VALUE.*\n`},

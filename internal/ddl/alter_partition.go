@@ -76,6 +76,8 @@ func (r *Runner) dropPartitions(ctx context.Context, o *object, table catalog.Wr
 		switch p, err := r.partitionOf(ctx, o, spec); {
 		case err != nil:
 			return err
+		case len(p) < len(o.PartitionBy):
+			return sqlerr.PartitionsNotFound.At(spec[0].Pos, "a partition that is dropped needs a value for each of %v", o.PartitionBy)
 		case slices.ContainsFunc(all, p.covers):
 			specs = append(specs, p)
 		case !c.IfExists:
@@ -89,11 +91,9 @@ func (r *Runner) dropPartitions(ctx context.Context, o *object, table catalog.Wr
 		}
 	}
 	return r.editPartitions(ctx, o, func(l *partitionLists) {
-		for _, p := range all {
-			if slices.ContainsFunc(specs, func(spec partition) bool { return spec.covers(p) }) {
-				if l.forget(p); keepsFiles {
-					l.dropped = append(l.dropped, p)
-				}
+		for _, p := range specs {
+			if l.forget(p); keepsFiles {
+				l.dropped = append(l.dropped, p)
 			}
 		}
 	})
@@ -106,7 +106,7 @@ func (r *Runner) removeRows(ctx context.Context, o *object, table catalog.Writab
 	}
 	common := partition{}
 	for column, value := range specs[0] {
-		if !slices.ContainsFunc(specs, func(p partition) bool { return p[column] == nil || !sameValue(value, p[column], 0) }) {
+		if !slices.ContainsFunc(specs, func(p partition) bool { return !sameValue(value, p[column], 0) }) {
 			common[column] = value
 		}
 	}

@@ -205,7 +205,7 @@ func (w *Warehouse) adopt(ctx context.Context, d *catalog.Definition, timeZone s
 			d.PartitionBy = append(d.PartitionBy, found[position].Name)
 		}
 	}
-	d.Columns = found
+	d.Inferred, d.Columns = d.Inferred || d.Columns == nil, found
 	return nil
 }
 

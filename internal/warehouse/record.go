@@ -30,6 +30,7 @@ type record struct {
 	Location string              `json:"location,omitempty"`
 	Format   string              `json:"using,omitempty"`
 	Options  map[string]string   `json:"options,omitempty"`
+	Inferred bool                `json:"inferred,omitempty"`
 	Added    []catalog.Partition `json:"addedPartitions,omitempty"`
 	Dropped  []catalog.Partition `json:"droppedPartitions,omitempty"`
 	Analysis *analysis           `json:"analysis,omitempty"`
@@ -72,7 +73,7 @@ func isDelta(d *catalog.Definition) bool {
 // recordOf returns a record without a version.
 func (w *Warehouse) recordOf(d *catalog.Definition) *record {
 	r := &record{
-		Kind: kindNames[d.Kind], Location: d.Location, Format: d.Format, Options: d.Options,
+		Kind: kindNames[d.Kind], Location: d.Location, Format: d.Format, Options: d.Options, Inferred: d.Inferred,
 		Added: d.Added, Dropped: d.Dropped, Analysis: (*analysis)(d.Analysis),
 		Query: d.Query, Database: d.Database, TimeZone: d.TimeZone, Sources: d.Sources,
 	}
@@ -109,7 +110,7 @@ func (w *Warehouse) location(r *record) string {
 func (w *Warehouse) definitionOf(r *record) (catalog.Definition, error) {
 	kind := slices.Index(kindNames, r.Kind)
 	d := catalog.Definition{
-		Kind: catalog.Kind(kind), Location: w.location(r), Format: r.Format, Options: maps.Clone(r.Options),
+		Kind: catalog.Kind(kind), Location: w.location(r), Format: r.Format, Options: maps.Clone(r.Options), Inferred: r.Inferred,
 		Added: slices.Clone(r.Added), Dropped: slices.Clone(r.Dropped),
 		PartitionBy: slices.Clone(r.PartitionBy), Buckets: r.Buckets, BucketBy: slices.Clone(r.BucketBy), SortBy: slices.Clone(r.SortBy),
 		Comment: r.Comment, Properties: maps.Clone(r.Properties),

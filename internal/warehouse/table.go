@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"reflect"
+	"slices"
 
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql/sqlerr"
@@ -47,10 +48,12 @@ func (w *Warehouse) Entry(ctx context.Context, name catalog.Name) (*catalog.Entr
 		return entry, err
 	}
 	if !isDelta(&entry.Definition) {
-		described := descriptor(&entry.Definition, "")
+		described, detects := descriptor(&entry.Definition, ""), entry.Inferred && entry.Format == "csv"
 		entry.Open = func(ctx context.Context, timeZone string) (catalog.Table, error) {
 			d := described
-			d.TimeZone = timeZone
+			if d.TimeZone = timeZone; detects {
+				return w.openDetecting(ctx, d)
+			}
 			return w.storage.Open(ctx, d)
 		}
 		return entry, nil
@@ -62,6 +65,17 @@ func (w *Warehouse) Entry(ctx context.Context, name catalog.Name) (*catalog.Entr
 	addMetadata(&entry.Definition, table.Metadata())
 	entry.Open = func(context.Context, string) (catalog.Table, error) { return table, nil }
 	return entry, nil
+}
+
+// openDetecting opens CSV files as they were when their columns were inferred, for as long as that gives
+// the same columns. How they spell dates and numbers is only detected along with the types.
+func (w *Warehouse) openDetecting(ctx context.Context, d catalog.Descriptor) (catalog.Table, error) {
+	bare := d
+	bare.Schema, bare.Layout = nil, catalog.Layout{}
+	if table, err := w.storage.Open(ctx, bare); err == nil && slices.Equal(table.Schema(), d.Schema) {
+		return table, nil
+	}
+	return w.storage.Open(ctx, d)
 }
 
 func (w *Warehouse) openDelta(ctx context.Context, d *catalog.Definition) (*delta.Table, error) {

@@ -184,6 +184,7 @@ func (a *analyzer) callMacro(m *function.Macro, c *ast.Call, s *scope) *plan.Exp
 	for i, arg := range args {
 		params[i] = variable{name: m.Params[i], value: arg}
 	}
+	defer a.unpadded()()
 	return expand(a, quote(c.Name), c.Pos, func() *plan.Expr {
 		if a.macros[m] == nil {
 			body, err := sql.ParseExpr(m.Body)

@@ -80,6 +80,7 @@ func (a *analyzer) coalesce(args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
 }
 
 func (a *analyzer) between(args []*plan.Expr, pos sqlerr.Pos) *plan.Expr {
+	defer a.unpadded()()
 	return a.let(args[0], pos, func(value *plan.Expr) *plan.Expr {
 		return a.logical(false, []*plan.Expr{a.call(">=", pos, value, args[1]), a.call("<=", pos, value, args[2])}, pos)
 	})

@@ -6,6 +6,7 @@ import (
 	"github.com/glintsql/glint/catalog"
 	"github.com/glintsql/glint/sql"
 	"github.com/glintsql/glint/sql/ast"
+	"github.com/glintsql/glint/sql/function"
 	"github.com/glintsql/glint/sql/sqlerr"
 )
 
@@ -43,13 +44,13 @@ func (a *analyzer) requireAliases(r ast.Relation) {
 
 func (a *analyzer) needsAlias(item ast.Expr) bool {
 	switch e := item.(type) {
-	case *ast.Star, *ast.Literal, *ast.Subscript:
+	case *ast.Star, *ast.Literal:
 		return false
 	case *ast.Cast:
 		return a.ownName(e.Expr) == ""
 	case *ast.Call:
 		f, err := a.Context.Functions.Lookup(e.Name)
-		return err != nil || f.Generator == 0
+		return err != nil || f.Generator == function.NoGenerator
 	}
 	return a.ownName(item) == ""
 }

@@ -30,6 +30,12 @@ func (a *analyzer) setOp(op *ast.SetOp, inputs []*relation) *relation {
 	}
 	attrs := inputs[0].visible()
 	for i, c := range n.Output()[:len(attrs)] {
+		differs := func(n plan.Node) bool {
+			return !slices.Equal(a.declared[n.Output()[i].ID].Lengths, a.declared[attrs[i].ID].Lengths)
+		}
+		if a.declared[attrs[i].ID].Type == c.Type && !slices.ContainsFunc(nodes, differs) {
+			a.inherit(c.ID, attrs[i].ID)
+		}
 		attrs[i].Column = c
 	}
 	return newRelation(n, attrs)

@@ -89,6 +89,14 @@ func (a *analyzer) fieldsByName(e *plan.Expr, to types.Type, column string, pos 
 
 var paddedComparisons = []string{"=", "<", "<=", ">", ">=", "<=>", "in"}
 
+// unpadded turns [analyzer.padChars] off until restore is called. Spark does not pad the comparisons
+// that BETWEEN and functions such as nullif stand for.
+func (a *analyzer) unpadded() (restore func()) {
+	declared := a.declared
+	a.declared = map[plan.ColumnID]catalog.Column{}
+	return func() { a.declared = declared }
+}
+
 // padChars makes trailing spaces count for nothing where a CHAR column is compared with constants or another
 // such column, by padding all to the same length.
 func (a *analyzer) padChars(name string, args []*plan.Expr) []*plan.Expr {
@@ -98,7 +106,7 @@ func (a *analyzer) padChars(name string, args []*plan.Expr) []*plan.Expr {
 	lengths, columns := make([]int, len(args)), 0
 	for i, arg := range args {
 		switch length := a.declared[arg.ID].Length(); {
-		case arg.Kind == plan.ColumnExpr && length.Padded && (name != "in" || i == 0):
+		case arg.Kind == plan.ColumnExpr && length.Padded:
 			lengths[i] = length.Max
 			columns++
 		case arg.Kind != plan.LiteralExpr || arg.Type != types.String && arg.Type != types.Null:
