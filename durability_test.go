@@ -48,7 +48,7 @@ func TestAFaultAtEachFileOperation(t *testing.T) {
 						got, fired, err = writeWithFault(t, kind, statement, fault, at)
 						// Only after a crash can a write that failed have been committed.
 						mayBeNew := err == nil || fault == faultfs.Crash
-						if !(mayBeNew && slices.Equal(got, written) || err != nil && slices.Equal(got, old)) {
+						if isWhole := mayBeNew && slices.Equal(got, written) || err != nil && slices.Equal(got, old); !isWhole {
 							t.Fatalf("a fault at operation %d gave %v, and left %v", at, err, got)
 						}
 						if err != nil && !errors.Is(err, faultfs.ErrInjected) || errors.Is(err, sqlerr.Internal) {

@@ -139,3 +139,10 @@ func TestATableMayChooseItsOverwriteMode(t *testing.T) {
 	mustSQL(t, engine, "INSERT OVERWRITE t VALUES (7, 1)")
 	wantRows(t, engine, []int64{0, 7}, "SELECT id FROM t ORDER BY id")
 }
+
+func TestManagedTablesNameTheirFiles(t *testing.T) {
+	engine := newEngine(t, glint.Config{})
+	mustSQL(t, engine, "CREATE TABLE t USING parquet PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(4)")
+	wantRows(t, engine, []int64{1, 3}, "SELECT id FROM t WHERE _metadata.file_path LIKE '%/p=1/part-%' ORDER BY id")
+	wantRows(t, engine, []int64{4}, "SELECT count(*) FROM t a JOIN t b USING (id) WHERE a._metadata = b._metadata AND a._metadata IS NOT NULL")
+}

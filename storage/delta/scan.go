@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/glintsql/glint/catalog"
+	"github.com/glintsql/glint/sql/types"
 	"github.com/glintsql/glint/storage/files"
 	"github.com/glintsql/glint/storage/parquet"
 	"github.com/glintsql/glint/storage/partition"
@@ -60,6 +61,9 @@ func (t *Table) Layout() catalog.Layout { return t.rows().Layout() }
 // Bucket implements [catalog.Bucketed].
 func (t *Table) Bucket(split catalog.Split) int { return t.rows().Bucket(split) }
 
+// MetadataType implements [catalog.Annotated].
+func (t *Table) MetadataType() types.Type { return t.rows().MetadataType() }
+
 // RowCount implements [catalog.Measured].
 func (t *Table) RowCount() int64 { return t.rows().RowCount() }
 
@@ -76,7 +80,7 @@ func (t *Table) ColumnStats(column int) catalog.ColumnStats {
 // estimate adds to the log's statistics the number of different values in a sample of the files.
 func (t *Table) estimate(column int) catalog.ColumnStats {
 	stats, s := t.rows().ColumnStats(column), t.snapshot
-	if stats.Distinct != catalog.Unknown || len(s.files) == 0 {
+	if stats.Distinct != catalog.Unknown || len(s.files) == 0 || column == len(s.schema) {
 		return stats
 	}
 	sample, position := t.sample(), partition.DataSchema(s.schema, s.layout).Index(s.schema[column].Name)
