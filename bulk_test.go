@@ -13,12 +13,12 @@ func TestLargeValuesAreComputedInPieces(t *testing.T) {
 	const shared = " FROM (SELECT collect_list(id) AS a FROM range(30000)) CROSS JOIN range(2000)"
 	engine := newEngine(t, glint.Config{Threads: 1})
 	for query, want := range map[string]int64{
-		"SELECT count(*) FROM (SELECT explode(sequence(1, 30000 + id))" + rows + ")":                                                                     total,
-		"SELECT sum(length(repeat('abcdefgh', 30000 + int(id))))" + rows:                                                                                 8 * total,
-		"SELECT sum(id)" + rows + " WHERE size(sequence(1, 30000 + id)) % 2 = 1":                                                                         1000 * 1000,
-		"SELECT max(n) FROM (SELECT sum(size(sequence(1, 30000 + id))) OVER () AS n" + rows + ")":                                                        total,
-		"SELECT sum(size(array(a, array(id))[0]))" + shared:                                                                                              2000 * 30000,
-		"SELECT sum(size(CASE WHEN id >= 0 THEN a END))" + shared:                                                                                        2000 * 30000,
+		"SELECT count(*) FROM (SELECT explode(sequence(1, 30000 + id))" + rows + ")":                                                                           total,
+		"SELECT sum(length(repeat('abcdefgh', 30000 + int(id))))" + rows:                                                                                       8 * total,
+		"SELECT sum(id)" + rows + " WHERE size(sequence(1, 30000 + id)) % 2 = 1":                                                                               1000 * 1000,
+		"SELECT max(n) FROM (SELECT sum(size(sequence(1, 30000 + id))) OVER () AS n" + rows + ")":                                                              total,
+		"SELECT sum(size(array(a, array(id))[0]))" + shared:                                                                                                    2000 * 30000,
+		"SELECT sum(size(CASE WHEN id >= 0 THEN a END))" + shared:                                                                                              2000 * 30000,
 		"SELECT sum(size(split(substr(s, int(id) % 2 + 1), ','))) FROM (SELECT repeat('abcdefg,', 30000 + int(id)) AS s FROM range(1)) CROSS JOIN range(2000)": 2000 * 30001,
 	} {
 		var before, after runtime.MemStats

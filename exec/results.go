@@ -96,11 +96,12 @@ type resultWriter struct {
 }
 
 func (r resultWriter) Push(in *vector.Batch, _ pipeline.Emit) error {
-	for first, end := 0, 0; first < in.Rows; first = end {
-		end = vector.LightRows(in.Columns, first, in.Rows)
+	for first := 0; first < in.Rows; {
+		end := vector.LightRows(in.Columns, first, in.Rows)
 		if err := r.enqueue(in, first, end); err != nil {
 			return err
 		}
+		first = end
 	}
 	return nil
 }
