@@ -18,7 +18,7 @@ import (
 )
 
 // sparkFormats are told apart from misspellings: one that Glint lacks is refused by name.
-var sparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "json", "orc", "text", "xml"}
+var sparkFormats = []string{"arrow", "avro", "binaryfile", "delta", "jdbc", "json", "orc", "text", "xml"}
 
 // Storage is the file systems and formats of one engine. It is safe for concurrent use.
 type Storage struct {

@@ -133,6 +133,14 @@ func TestS3Tables(t *testing.T) {
 	expect(t, warehouse, "DROP TABLE managed; SHOW TABLES; SELECT 1", "1")
 }
 
+func TestCredentialsInPathAreRefusedUnseen(t *testing.T) {
+	var out strings.Builder
+	run(t.Context(), []string{"sql", "-e", "SELECT * FROM csv.`s3a://key:hunter2@bucket/f`"}, nil, &out, &out)
+	if !strings.Contains(out.String(), "no credentials") || strings.Contains(out.String(), "hunter2") {
+		t.Errorf("got %s", &out)
+	}
+}
+
 // expect runs the binary on a script whose one result has one row.
 func expect(t *testing.T, warehouse, script, want string) {
 	t.Helper()

@@ -8,7 +8,7 @@ import (
 )
 
 // mayHoldPassword is loose, because it has to serve for statements that do not parse.
-var mayHoldPassword = regexp.MustCompile(`(?is)\bjdbc\b|\b(options|with|tblproperties)\s*\(.*passw`)
+var mayHoldPassword = regexp.MustCompile(`(?is)\bjdbc\b|\b(options|with|tblproperties)\s*\(.*passw|://[^/\s]*:[^/\s]*@`)
 
 // withoutSecrets keeps an error from quoting a statement that may hold a password. Its place is still given.
 func withoutSecrets(err error, statement string) error {

@@ -66,7 +66,7 @@ func (r *reader) Open(ctx context.Context, split catalog.Split) (err error) {
 	}
 	r.ctx, r.cancel = r.table.limit(ctx)
 	text, args := r.query(split.Index)
-	r.rows, err = r.conn.QueryContext(r.ctx, text, args...) //nolint:rowserrcheck,sqlclosecheck // Next and end do both
+	r.rows, err = r.conn.QueryContext(r.ctx, text, args...) //nolint:rowserrcheck // Next checks
 	return r.fail(err)
 }
 

@@ -82,7 +82,7 @@ func (t *table) describe(ctx context.Context, declared types.Schema) error {
 }
 
 func (t *table) columnTypes(ctx context.Context, conn *connection) ([]*sql.ColumnType, error) {
-	rows, err := conn.QueryContext(ctx, "SELECT * FROM "+t.from+" WHERE 1 = 0") //nolint:gosec // see setSource
+	rows, err := conn.QueryContext(ctx, "SELECT * FROM "+t.from+" WHERE 1 = 0")
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ import (
 
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
+
+	"github.com/glintsql/glint/sql/sqlerr"
 )
 
 // Driver is how a [Store] reaches one cloud.
@@ -80,8 +82,8 @@ type object struct {
 func (s *Store) locate(ctx context.Context, location string) (object, error) {
 	name, key, _ := strings.Cut(location, "/")
 	o := object{key: path.Clean("/" + key)[1:], path: location}
-	if !bucketName.MatchString(name) {
-		return o, o.fail("open", errors.New("a bucket's name has only letters, digits, dots, hyphens and underscores"))
+	if !bucketName.MatchString(name) { // the path is not shown, since it may have a secret key
+		return o, sqlerr.InvalidOptions.New("a bucket's name has only letters, digits, dots, hyphens and underscores, and no credentials")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

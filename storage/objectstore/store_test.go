@@ -54,7 +54,7 @@ func (f *flaky) Attributes(ctx context.Context, key string) (*driver.Attributes,
 	if err != nil {
 		return nil, err
 	}
-	return &driver.Attributes{Size: a.Size, ETag: fmt.Sprint(a.MD5), Metadata: a.Metadata}, nil
+	return &driver.Attributes{Size: a.Size, ETag: string(a.MD5), Metadata: a.Metadata}, nil
 }
 
 type flakyReader struct {
