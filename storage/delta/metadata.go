@@ -1,7 +1,6 @@
 package delta
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,9 +41,7 @@ type Column struct {
 	Name    string
 	Type    types.Type
 	NotNull bool
-	// NotNullFields are the paths, through structs, of fields that take no NULL. It only adds to those that the log has.
-	NotNullFields [][]string
-	Comment       string
+	Comment string
 	// Default is the SQL text of the value that INSERT gives the column. The table only keeps it.
 	Default string
 	// CharType spells a type that has CHAR or VARCHAR in it, as in "varchar(5)". The table only keeps it.
@@ -234,24 +231,7 @@ func (c Column) field() (sparkschema.Field, error) {
 			f.Metadata[key] = json.RawMessage(jsonText(text))
 		}
 	}
-	var err error
-	for _, path := range c.NotNullFields {
-		err = cmp.Or(err, require(&f, path))
-	}
-	return f, err
-}
-
-// require makes the field at a path below f take no NULL.
-func require(f *sparkschema.Field, path []string) error {
-	if len(path) == 0 {
-		f.Nullable = false
-		return nil
-	}
-	i := slices.IndexFunc(f.Type.Fields, func(part sparkschema.Field) bool { return strings.EqualFold(part.Name, path[0]) })
-	if i < 0 {
-		return sqlerr.FieldNotFound.New("`%s` has no field `%s`", f.Name, path[0])
-	}
-	return require(&f.Type.Fields[i], path[1:])
+	return f, nil
 }
 
 // checkEvolution refuses a change of definition under which the table's files would be misread.

@@ -91,14 +91,6 @@ func (t *Table) Metadata() Metadata { return t.snapshot.metadata() }
 // Columns implements [catalog.Declaring].
 func (t *Table) Columns() []catalog.Column { return t.Metadata().Declared() }
 
-// Size returns the number of the table's files, and their bytes.
-func (t *Table) Size() (files int, bytes int64) {
-	for _, f := range t.snapshot.files {
-		bytes += f.Size
-	}
-	return len(t.snapshot.files), bytes
-}
-
 // Descriptor implements [catalog.Portable]. It names this very version.
 func (t *Table) Descriptor() catalog.Descriptor {
 	return catalog.Descriptor{Format: Format, Paths: []string{t.log.folder}, Options: map[string]string{
@@ -143,22 +135,9 @@ func (t *Table) Alter(ctx context.Context, m Metadata) error {
 	return tx.commit(ctx)
 }
 
-// Truncate removes the rows of a partition, given as in [catalog.WriteMode], and so all rows if that is empty.
-func (t *Table) Truncate(ctx context.Context, partition []catalog.Predicate) error {
-	w, err := t.beginWrite("TRUNCATE", catalog.WriteMode{Overwrite: true, Partition: partition})
-	if err != nil {
-		return err
-	}
-	return w.Commit(ctx)
-}
-
 // BeginWrite implements [catalog.Writable].
 func (t *Table) BeginWrite(_ context.Context, mode catalog.WriteMode) (catalog.Write, error) {
-	return t.beginWrite("WRITE", mode)
-}
-
-func (t *Table) beginWrite(operation string, mode catalog.WriteMode) (catalog.Write, error) {
-	tx, err := t.begin(operation)
+	tx, err := t.begin("WRITE")
 	if err != nil {
 		return nil, err
 	}

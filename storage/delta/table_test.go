@@ -102,11 +102,15 @@ func TestPartitionsAndTruncate(t *testing.T) {
 	if partitions := f.latest().Partitions(); partitions.Rows != 3 {
 		t.Errorf("%d partitions", partitions.Rows)
 	}
-	f.check(f.latest().Truncate(t.Context(), equals(1, 1)))
-	f.check(f.latest().Truncate(t.Context(), []catalog.Predicate{{Column: 1, Op: catalog.IsNull}}))
+	overwrite := func(partition []catalog.Predicate) (catalog.Write, error) {
+		return f.latest().BeginWrite(t.Context(), catalog.WriteMode{Overwrite: true, Partition: partition})
+	}
+	f.check(must(overwrite(equals(1, 1)))(t).Commit(t.Context()))
+	f.check(must(overwrite([]catalog.Predicate{{Column: 1, Op: catalog.IsNull}}))(t).Commit(t.Context()))
 	f.want(allRows, "{3, 2}")
-	wantError(t, f.latest().Truncate(t.Context(), equals(0, 3)), sqlerr.UnsupportedFeature, "`id`")
-	f.check(f.latest().Truncate(t.Context(), nil))
+	_, err := overwrite(equals(0, 3))
+	wantError(t, err, sqlerr.UnsupportedFeature, "`id`")
+	f.check(must(overwrite(nil))(t).Commit(t.Context()))
 	f.want(allRows, "")
 }
 
@@ -170,9 +174,11 @@ func TestCreateAndReplace(t *testing.T) {
 
 func TestNotNull(t *testing.T) {
 	m := metadata(t, "id int, s struct<a: int, b: int>, list array<int>, m map<int, int>")
-	m.Columns[0].NotNull, m.Columns[1].NotNullFields = true, [][]string{{"a"}}
+	m.Columns[0].NotNull = true
 	f := on(t, new(files.Memory), "t").create(m)
-	f.put(f.entry(0, "json"), strings.ReplaceAll(f.read(f.entry(0, "json")), `ontainsNull\":true`, `ontainsNull\":false`))
+	const fieldA = `\"a\",\"type\":\"integer\",\"nullable\":`
+	strict := strings.NewReplacer(`ontainsNull\":true`, `ontainsNull\":false`, fieldA+"true", fieldA+"false")
+	f.put(f.entry(0, "json"), strict.Replace(f.read(f.entry(0, "json"))))
 	f.run("INSERT INTO $t VALUES (1, NULL, NULL, NULL), (2, struct(1, NULL), array(1), map(1, 1))")
 	for row, path := range map[string]string{
 		"NULL, NULL, NULL, NULL": "`id`", "3, struct(NULL, 1), NULL, NULL": "`s`.`a`",
