@@ -170,8 +170,9 @@ func TestNamesAreQuoted(t *testing.T) {
 
 func TestConnectionsEndWithTheQuery(t *testing.T) {
 	eachServer(t, func(s *server) {
-		endless := "SELECT 1 AS x FROM " + s.either("(SELECT generate_series(1, 1e12)) s",
-			"information_schema.collations a, information_schema.collations b, information_schema.collations c, information_schema.collations d")
+		// The rows must flow at once: a server that is sending nothing does not notice that its client has gone.
+		s.remote("CREATE TABLE $schema.t (x int)", "INSERT INTO $schema.t VALUES (1)"+strings.Repeat(", (1)", 999))
+		const endless = "SELECT /*+ NO_BNL() */ a.x FROM $schema.t a, $schema.t b, $schema.t c, $schema.t d"
 		s.db.SetMaxOpenConns(1)
 		for _, source := range []string{"url '$url'", "connection 'host'"} {
 			s.check("CREATE OR REPLACE TEMPORARY VIEW v USING jdbc OPTIONS ("+source+", query '"+endless+" -- comment')", "")
