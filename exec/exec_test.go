@@ -84,6 +84,9 @@ func TestLargeInputs(t *testing.T) {
 		{"top-N keeps ties in order", "SELECT id FROM" + t300k + "ORDER BY id % 100000 DESC LIMIT 4", "[99999] [199999] [299999] [99998]"},
 		{"ordered aggregates", "SELECT first(id), last(id), collect_list(id)[777] FROM" + t300k + "GROUP BY id % 2 ORDER BY 1", "[0 299998 1554] [1 299999 1555]"},
 		{"sliding frames", "SELECT count(*) FROM (SELECT k, sum(k) OVER (ORDER BY k ROWS 999 PRECEDING) s FROM " + scattered + ") WHERE s = 1000 * k - 499500", "[299001]"},
+		{"running percentiles", "SELECT count(*) FROM (SELECT k, percentile(nullif(k, 0), 0.5) OVER (ORDER BY k) m FROM " + scattered + ") WHERE m = (k + 1) / 2", "[299999]"},
+		{"sliding percentiles agree with accumulated ones", "SELECT count(*) FROM (SELECT percentile(x, 0.3) OVER w a, percentile(x, 0.3, 1) OVER w b FROM (SELECT id, nullif(hash(id) % 50, 7) x FROM range(5000)) " +
+			"WINDOW w AS (PARTITION BY id % 3 ORDER BY id ROWS BETWEEN 40 PRECEDING AND 2 PRECEDING)) WHERE a <=> b", "[5000]"},
 		{"limit stops an endless input", "SELECT id FROM range(1000000000000000) WHERE id % 100000 = 7 LIMIT 2 OFFSET 3", "[300007] [400007]"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -16,6 +16,8 @@ type Aggregate struct {
 	Ordered bool
 	// IgnoresDuplicates is set if DISTINCT cannot change the result.
 	IgnoresDuplicates bool
+	// OverFrames, if set, computes a window whose frames overlap too much for accumulators to be cheap.
+	OverFrames WindowKernel
 	// New returns an accumulator with no groups. It takes its large buffers from a, which may be nil.
 	New func(a vector.Allocator) Accumulator
 }

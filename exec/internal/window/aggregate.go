@@ -59,6 +59,10 @@ func newFramed(w *pipeline.Worker, a vector.Allocator, bound *function.Aggregate
 func (f *framed) compute(out *vector.Vector, w *function.WindowRows, filter *vector.Vector) error {
 	f.args, f.filter = w.Args, filter
 	total, longest := f.findChains(w.Frames)
+	if f.bound.OverFrames != nil && filter == nil && f.overlapMuch(w.Rows) {
+		out.Reset(f.bound.Result, w.Rows)
+		return f.bound.OverFrames(out, w)
+	}
 	height := 1
 	if total > directRows*w.Rows {
 		height = bits.Len32(longest)
@@ -84,6 +88,15 @@ func (f *framed) compute(out *vector.Vector, w *function.WindowRows, filter *vec
 	}
 	out.Gather(f.results, f.frameOf)
 	return nil
+}
+
+// overlapMuch reports whether the distinct frames cover the rows many times over.
+func (f *framed) overlapMuch(rows int) bool {
+	total := 0
+	for _, frame := range f.distinct {
+		total += int(frame.Len)
+	}
+	return total > directRows*rows
 }
 
 // findChains merges the equal frames of neighbouring rows and links the rest. It returns the total
