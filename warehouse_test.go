@@ -176,18 +176,19 @@ func TestWhatSparkGetsWrong(t *testing.T) {
 func TestCommandsThatWouldLoseDataOrMeaningAreRefused(t *testing.T) {
 	folder := filepath.ToSlash(t.TempDir())
 	engine := newEngine(t, glint.Config{Warehouse: folder})
-	runAll(t, engine, "CREATE TABLE t AS SELECT 1 AS n", "CREATE TABLE e LOCATION '"+folder+"/e' AS TABLE t")
+	runAll(t, engine, "CREATE TABLE t AS SELECT 1 AS n", "CREATE VIEW v AS TABLE t", "CREATE TABLE e LOCATION '"+folder+"/e' AS TABLE t")
 	for statement, class := range map[string]sqlerr.Class{
 		"INSERT OVERWRITE DIRECTORY '" + folder + "' USING json TABLE t":         sqlerr.UnsupportedOverwrite,
 		"INSERT OVERWRITE DIRECTORY '" + folder + "/catalog' USING json TABLE t": sqlerr.UnsupportedOverwrite,
 		"CREATE TABLE x (n INT) LOCATION '" + folder + "/tables/x'":              sqlerr.UnsupportedOverwrite,
 		"CREATE TABLE x LOCATION '" + folder + "/e' AS TABLE t":                  sqlerr.LocationAlreadyExists,
 		"CREATE TABLE x (n INT) OPTIONS (maxRecordsPerFile 5)":                   sqlerr.InvalidOptions,
-		"CREATE TABLE x (n INT, PRIMARY KEY (n))":                                sqlerr.UnsupportedFeature,
-		"CREATE TABLE x (n INT CHECK (n > 0))":                                   sqlerr.UnsupportedFeature,
-		"CREATE TABLE x (s STRUCT<n: INT NOT NULL>)":                             sqlerr.UnsupportedFeature,
-		"ALTER TABLE e ADD COLUMN c INT DEFAULT 1":                               sqlerr.UnsupportedFeature,
-		"ALTER TABLE t SET LOCATION '" + folder + "/e'":                          sqlerr.UnsupportedFeature,
+		"DELETE FROM v": sqlerr.UnsupportedFeature,
+		"CREATE TABLE x (n INT, PRIMARY KEY (n))":       sqlerr.UnsupportedFeature,
+		"CREATE TABLE x (n INT CHECK (n > 0))":          sqlerr.UnsupportedFeature,
+		"CREATE TABLE x (s STRUCT<n: INT NOT NULL>)":    sqlerr.UnsupportedFeature,
+		"ALTER TABLE e ADD COLUMN c INT DEFAULT 1":      sqlerr.UnsupportedFeature,
+		"ALTER TABLE t SET LOCATION '" + folder + "/e'": sqlerr.UnsupportedFeature,
 	} {
 		wantRefused(t, engine, statement, class)
 	}

@@ -24,10 +24,10 @@ func (w *Warehouse) Create(ctx context.Context, name catalog.Name, d catalog.Def
 			return err
 		}
 	}
-	switch {
-	case d.Kind == catalog.Managed:
+	switch d.Kind {
+	case catalog.Managed:
 		return w.createManaged(ctx, name, &d, o)
-	case d.Kind == catalog.External:
+	case catalog.External:
 		err = w.prepareExternal(ctx, &d, o)
 	}
 	if err == nil {
@@ -40,13 +40,10 @@ func (w *Warehouse) Create(ctx context.Context, name catalog.Name, d catalog.Def
 }
 
 func (w *Warehouse) createManaged(ctx context.Context, name catalog.Name, d *catalog.Definition, o catalog.CreateOptions) error {
-	// A new version of the same table leaves its readers their files, and meets its other writers.
-	inPlace := o.Replaces != nil && o.Replaces.Kind == catalog.Managed
-	if inPlace {
-		d.Location = o.Replaces.Location
-	} else {
-		d.Location = files.Join(w.root, tablesFolder, folderName(name))
+	if o.Replaces != nil && o.Replaces.Kind == catalog.Managed {
+		return w.replaceManaged(ctx, name, d, o)
 	}
+	d.Location = files.Join(w.root, tablesFolder, folderName(name))
 	if err := w.checkFormat(ctx, d); err != nil {
 		return err
 	}
@@ -56,10 +53,30 @@ func (w *Warehouse) createManaged(ctx context.Context, name catalog.Name, d *cat
 		err = w.put(ctx, name, d, o.Replaces)
 		named = err == nil || errors.Is(err, sqlerr.TaskWriteFailed) || ctx.Err() != nil // it may be, then
 	}
-	if !inPlace && !named {
+	if !named {
 		_ = w.removeData(ctx, w.recordOf(d)) // what is left is never read
 	}
 	return err
+}
+
+// replaceManaged makes a new version of the same Delta table, which leaves its readers their files and
+// meets its other writers. That commit is the replacement: the record follows, unless it has lost the name since.
+func (w *Warehouse) replaceManaged(ctx context.Context, name catalog.Name, d *catalog.Definition, o catalog.CreateOptions) error {
+	d.Location = o.Replaces.Location
+	if err := w.checkFormat(ctx, d); err != nil {
+		return err
+	}
+	if err := w.writeDelta(ctx, d, o); err != nil || w.sameRecord(d, &o.Replaces.Definition) {
+		return err
+	}
+	r := w.recordOf(d)
+	r.Version = rand.Text()
+	return w.journal.update(context.WithoutCancel(ctx), func(s *state) (c change, _ error) {
+		if old := s.tables[key(name)]; old != nil && old.Folder == r.Folder {
+			c.Tables = map[string]*record{key(name): r}
+		}
+		return c, nil
+	})
 }
 
 // folderName is unique, and safe on any file system. The table's name in it is only a help to people.

@@ -1,6 +1,8 @@
 package warehouse
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -89,6 +91,13 @@ func (w *Warehouse) recordOf(d *catalog.Definition) *record {
 	r.PartitionBy, r.Buckets, r.BucketBy, r.SortBy = d.PartitionBy, d.Buckets, d.BucketBy, d.SortBy
 	r.Comment, r.Properties = d.Comment, d.Properties
 	return r
+}
+
+// sameRecord reports whether two definitions are stored alike, which makes an empty map the same as none.
+func (w *Warehouse) sameRecord(a, b *catalog.Definition) bool {
+	first, err := json.Marshal(w.recordOf(a))
+	second, _ := json.Marshal(w.recordOf(b))
+	return err == nil && bytes.Equal(first, second)
 }
 
 // relative returns the path from a folder down to a location, if that is the folder or inside it.

@@ -116,10 +116,10 @@ func (w *Warehouse) put(ctx context.Context, name catalog.Name, d *catalog.Defin
 	if err := checkNoPassword(d); err != nil {
 		return err
 	}
-	r := w.recordOf(d)
-	if replaces != nil && reflect.DeepEqual(r, w.recordOf(&replaces.Definition)) {
+	if replaces != nil && w.sameRecord(d, &replaces.Definition) {
 		return nil
 	}
+	r := w.recordOf(d)
 	r.Version = rand.Text()
 	return w.journal.update(ctx, func(s *state) (change, error) {
 		c := change{Tables: map[string]*record{key(name): r}}

@@ -23,10 +23,11 @@ func stored[T any](a *analyzer, t *ast.Table, outer *scope, feature string) (*re
 	substitute, latest := a.Substitute, *t
 	defer func() { a.Substitute = substitute }()
 	a.Substitute, latest.AsOf = nil, nil
+	expansions := a.expansions // a view of all of a table has that table's scan as its plan
 	r := a.table(&latest, outer)
 	var able T
 	scan, ok := r.node.(*plan.Scan)
-	if ok {
+	if ok = ok && a.expansions == expansions; ok {
 		able, ok = scan.Table.(T)
 	}
 	if !ok {
