@@ -46,7 +46,7 @@ func (s *sample) layout(o *options, declared []string) (*layout, error) {
 			l.names = append(l.names, name)
 		}
 	}
-	if declared != nil && (header < 0 || o.header == yes) {
+	if declared != nil && (header < 0 || o.header == yes && (o.modeStated || !s.predates(declared))) {
 		l.width = len(declared)
 		l.required = l.width
 		return l, nil
@@ -64,14 +64,28 @@ func (s *sample) findNames(names []string) int {
 		for _, cell := range row.cells {
 			held[strings.ToLower(strings.TrimSpace(cell))] = true
 		}
-		if !slices.ContainsFunc(names, func(name string) bool { return !held[strings.ToLower(name)] }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return !held[strings.ToLower(strings.TrimSpace(name))] }) {
 			return i
 		}
 		if row.filledCells > 1 && len(row.cells) >= len(names) || len(names) == 1 {
 			break
 		}
 	}
+	if s.predates(names) {
+		return 0
+	}
 	return -1
+}
+
+// predates reports whether the file is from before the last of some columns were added: it names and holds only the first ones.
+func (s *sample) predates(names []string) bool {
+	first := s.rows[0].cells
+	return len(first) < len(names) && slices.EqualFunc(first, names[:len(first)], isSameName) &&
+		!slices.ContainsFunc(s.rows, func(row sampleRow) bool { return len(row.cells) > len(first) })
+}
+
+func isSameName(a, b string) bool {
+	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
 }
 
 // findHeader returns the row that names the columns, or -1. Rows above it are dropped, so it is

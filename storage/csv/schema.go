@@ -100,11 +100,13 @@ func (t *Table) declare(schema types.Schema) ([]string, error) {
 // match finds a given schema's columns in a file: by name in a header that was detected, and otherwise by position.
 func (t *Table) match(f *file, declared []string) error {
 	for k, name := range declared {
-		isNamed := func(cell string) bool { return strings.EqualFold(cell, name) }
+		isNamed := func(cell string) bool { return isSameName(cell, name) }
 		switch {
 		case f.names == nil, k < len(f.names) && isNamed(f.names[k]):
 		case t.header == unstated:
 			k = slices.IndexFunc(f.names, isNamed)
+		case k >= f.width:
+			k = absent
 		case t.enforceSchema == no:
 			return sqlerr.FailedReadFile.New("cannot read %s: field %d of its header is not `%s`, and `enforceSchema` is false", f.Path, k+1, name)
 		}

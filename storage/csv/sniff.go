@@ -46,10 +46,15 @@ func sniff(ctx context.Context, src *textfile.Source, o *options, declared []str
 		return nil, textfile.NewFault(s.rows[0].start, "it holds NUL bytes; if the file is text, name its character set, such as UTF-16LE, in the option `encoding`")
 	}
 	l, err := s.layout(o, declared)
-	if err == nil && strings.HasPrefix(filepath.Base(src.Path), "part-") {
-		l.skipsEmptyRows = false // Glint or Spark wrote the file, so these are rows of NULLs and not a spreadsheet's padding
+	if err == nil && isFromEngine(src) {
+		l.skipsEmptyRows = false // these are rows of NULLs and not a spreadsheet's padding
 	}
 	return l, err
+}
+
+// isFromEngine reports whether Glint or Spark wrote a file, so that all that it holds is data.
+func isFromEngine(src *textfile.Source) bool {
+	return strings.HasPrefix(filepath.Base(src.Path), "part-")
 }
 
 func detectSeparator(ctx context.Context, src *textfile.Source, o *options) (*sample, error) {
@@ -68,6 +73,10 @@ func detectSeparator(ctx context.Context, src *textfile.Source, o *options) (*sa
 	if err != nil || len(best.rows) == 0 {
 		return best, err
 	}
+	// Engines write commas unless told otherwise, and leave the other separators in values unquoted.
+	if _, rows := best.usualWidth(); rows == len(best.rows) && isFromEngine(src) {
+		return best, nil
+	}
 	// A spreadsheet may name the separator on a line of its own.
 	if named, ok := strings.CutPrefix(strings.Join(best.rows[0].cells, ","), "sep="); ok && len(named) == 1 {
 		if best, err = take(named); err == nil {
@@ -84,7 +93,7 @@ func detectSeparator(ctx context.Context, src *textfile.Source, o *options) (*sa
 			best = s
 		}
 	}
-	if !o.trimStated && best.spacesFollowSeparators() {
+	if !o.trimStated && !isFromEngine(src) && best.spacesFollowSeparators() {
 		d.trimLeading = true
 		return take(best.separator)
 	}
