@@ -31,6 +31,9 @@ const (
 // memoryScheme is that of a warehouse in memory.
 const memoryScheme = "glint-memory"
 
+// keptHistory is how many bytes of replaced rows a warehouse in memory keeps for VERSION AS OF.
+const keptHistory = 32 << 20
+
 // Warehouse is a [catalog.Catalog] and a [catalog.Editor].
 type Warehouse struct {
 	storage *storage.Storage
@@ -41,7 +44,7 @@ type Warehouse struct {
 // New returns the warehouse at a location or, if that is empty, one in memory. It touches no file.
 func New(s *storage.Storage, location string) (*Warehouse, error) {
 	if location == "" {
-		s.Files[memoryScheme], location = new(files.Memory), memoryScheme+"://warehouse"
+		s.Files[memoryScheme], location = &files.Memory{KeepRetired: keptHistory}, memoryScheme+"://warehouse"
 	}
 	root, err := absolute(location)
 	if err == nil {

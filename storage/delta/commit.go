@@ -54,6 +54,7 @@ func (tx *transaction) commit(ctx context.Context) error {
 		if won, err := tx.claim(ctx, version, data); err != nil {
 			return err
 		} else if won {
+			tx.retireRemoved()
 			tx.log.checkpointIfDue(ctx, tx.definition(), version)
 			return nil
 		}
@@ -62,6 +63,14 @@ func (tx *transaction) commit(ctx context.Context) error {
 		}
 		if version, notBefore, err = tx.catchUp(ctx, version); err != nil {
 			return err
+		}
+	}
+}
+
+func (tx *transaction) retireRemoved() {
+	if system, ok := tx.log.system.(files.Retiring); ok {
+		for _, f := range tx.removed {
+			system.Retire(f.location)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package delta
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type dataFile struct {
 	partition  []*vector.Vector // one row for each partition column
 	bucket     int
 	stats      fileStats
+	pin        fs.FileInfo // see [files.Retiring]
 }
 
 func (d *definition) newDataFile(add *addFile, location string) (*dataFile, error) {

@@ -159,6 +159,9 @@ func (r *replay) finish(ctx context.Context) (*snapshot, error) {
 			if f, err = s.newDataFile(f.addFile, f.location); err != nil {
 				return nil, logError(r.head.path, err)
 			}
+			if system, ok := r.log.system.(files.Retiring); ok {
+				f.pin = system.Pin(f.location)
+			}
 		}
 		s.files, s.byPath[f.location] = append(s.files, f), f
 	}

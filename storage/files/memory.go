@@ -13,14 +13,20 @@ import (
 	"sync"
 	"syscall"
 	"time"
+	"weak"
 )
 
 // Memory is a [Writable] on the Go heap. The zero value is empty and ready for use. A leading slash
 // means nothing in its paths.
 type Memory struct {
-	mu      sync.RWMutex
-	root    node
-	changed int64 // the last modification time, in nanoseconds
+	// KeepRetired is how many bytes of retired files are kept for old versions. Zero keeps them all.
+	KeepRetired int
+
+	mu           sync.RWMutex
+	retired      []*node // the oldest first
+	retiredBytes int
+	root         node
+	changed      int64 // the last modification time, in nanoseconds
 }
 
 // node is a file, which never changes, or a folder.
@@ -29,6 +35,8 @@ type node struct {
 	data     []byte
 	modTime  time.Time
 	children map[string]*node
+	// retired, if set, makes the node only a stand-in for a file that may have been freed.
+	retired weak.Pointer[node]
 }
 
 // nodeInfo is a node's [fs.FileInfo].
@@ -63,7 +71,7 @@ func (m *Memory) find(name string, makeFolders bool) (folder *node, found nodeIn
 		case found.isFile:
 			return nil, nodeInfo{}, &fs.PathError{Op: "find", Path: name, Err: syscall.ENOTDIR}
 		}
-		folder, found = found.node, nodeInfo{found.children[element], element}
+		folder, found = found.node, nodeInfo{found.child(element), element}
 	}
 	return folder, found, nil
 }
@@ -113,7 +121,9 @@ func (m *Memory) ReadDir(_ context.Context, path string) ([]fs.DirEntry, error) 
 	}
 	var entries []fs.DirEntry
 	for _, name := range slices.Sorted(maps.Keys(found.children)) {
-		entries = append(entries, fs.FileInfoToDirEntry(nodeInfo{found.children[name], name}))
+		if child := found.child(name); child != nil {
+			entries = append(entries, fs.FileInfoToDirEntry(nodeInfo{child, name}))
+		}
 	}
 	return entries, nil
 }
@@ -205,8 +215,10 @@ func (m *Memory) Remove(_ context.Context, path string) error {
 	if folder == nil || found.node == nil {
 		return err
 	}
-	if len(found.children) > 0 {
-		return &fs.PathError{Op: "remove", Path: path, Err: syscall.ENOTEMPTY}
+	for name := range found.children {
+		if found.child(name) != nil {
+			return &fs.PathError{Op: "remove", Path: path, Err: syscall.ENOTEMPTY}
+		}
 	}
 	delete(folder.children, found.name)
 	return nil

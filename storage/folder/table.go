@@ -94,6 +94,11 @@ func (t *Table) list(ctx context.Context) ([]files.Found, error) {
 	if len(t.d.Files.Paths) > 0 {
 		return t.listPinned(ctx)
 	}
+	for _, path := range t.d.Paths {
+		if _, err := t.system.Stat(ctx, files.Join(path, "_delta_log")); err == nil {
+			return nil, sqlerr.UnsupportedFeature.New("%s is a Delta table, whose files also hold deleted rows; read it with the format delta", path)
+		}
+	}
 	found, err := listSettled(ctx, t.system, t.lister(), t.d.Paths)
 	if t.d.Folder && len(t.d.Paths) == 1 && sqlerr.ClassOf(err) == sqlerr.PathNotFound && !isGlob(t.d.Paths[0]) {
 		if _, statErr := t.system.Stat(ctx, t.d.Paths[0]); files.Absent(statErr) {
