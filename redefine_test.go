@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/glintsql/glint"
+	"github.com/glintsql/glint/sql/sqlerr"
 )
 
 // A replacement that changes no definition is a single commit, so it cannot fail after its rows are in.
@@ -47,4 +48,13 @@ func TestOldCSVFilesLackAnAddedColumn(t *testing.T) {
 			"ALTER TABLE t ADD COLUMNS (n INT)", "INSERT INTO t (k, p, n) VALUES (2, 'a', 3)")
 		wantRows(t, engine, []string{"{1, a, null}", "{2, a, 3}"}, "SELECT string(struct(k, p, n)) FROM t ORDER BY k")
 	}
+}
+
+func TestOtherBucketsNeedTheRowsWrittenAgain(t *testing.T) {
+	engine := newEngine(t, glint.Config{})
+	clauses := "USING parquet LOCATION '" + filepath.ToSlash(t.TempDir()) + "' CLUSTERED BY (id) INTO "
+	runAll(t, engine, "CREATE TABLE t "+clauses+"4 BUCKETS AS SELECT id FROM range(20)")
+	wantRefused(t, engine, "CREATE OR REPLACE TABLE t (id BIGINT) "+clauses+"8 BUCKETS", sqlerr.UnsupportedFeature, "old buckets")
+	runAll(t, engine, "CREATE OR REPLACE TABLE t "+clauses+"8 BUCKETS AS TABLE t", "INSERT INTO t TABLE t")
+	wantRows(t, engine, []string{"20"}, "SELECT string(count(*)) FROM (SELECT id FROM t GROUP BY id)")
 }

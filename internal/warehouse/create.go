@@ -143,6 +143,9 @@ func (w *Warehouse) prepareExternal(ctx context.Context, d *catalog.Definition, 
 	if isDelta(d) {
 		return w.prepareExternalDelta(ctx, d, o, replacing)
 	}
+	if o.Fill == nil && replacing && d.Buckets > 0 && (d.Buckets != o.Replaces.Buckets || !slices.Equal(d.BucketBy, o.Replaces.BucketBy)) {
+		return sqlerr.UnsupportedFeature.New("the files in %s would stay in their old buckets; add AS and a query to write them again", d.Location)
+	}
 	if o.Fill == nil {
 		return w.adopt(ctx, d, o.TimeZone)
 	}
