@@ -110,7 +110,7 @@ func megabytes(folder string) (size float64, _ error) {
 func (x export) verify(ctx context.Context, duck *engine, got, want string) error {
 	var digests [2]string
 	for i, folder := range []string{got, want} {
-		query := fmt.Sprintf("SELECT count(*) || ' rows that hash to ' || sum(hash(t)) FROM read_%s(%s) t", x.format, duckString(filepath.Join(folder, "*."+x.format)))
+		query := fmt.Sprintf("SELECT count(*) || ' rows that hash to ' || sum(hash(t)) FROM read_%s(%s) t", x.format, duckString(filepath.Join(folder, "*."+x.format))) //nolint:gosec // the format is a constant and the path is quoted
 		if err := duck.db.QueryRowContext(ctx, query).Scan(&digests[i]); err != nil {
 			return err
 		}
