@@ -47,6 +47,7 @@ type Cell struct {
 	Start, End uint32
 	token      Token
 	escaped    bool
+	plain      bool // it has no escape and no exponent
 }
 
 // Locator finds some fields of records without converting them.
@@ -96,7 +97,7 @@ func (l *Locator) locatePlain(s *Scanner, last int, cells []Cell, stride int) in
 		} else if end, token = skipNumber(text, start); end == unusual || end == len(text) || inWord[text[end]] {
 			break
 		}
-		l.set(cells, n, stride, Cell{Start: uint32(start), End: uint32(end), token: token})
+		l.set(cells, n, stride, Cell{Start: uint32(start), End: uint32(end), token: token, plain: true})
 		at, last, s.token = end, n, token
 	}
 	s.at = at
@@ -150,6 +151,26 @@ func (c *ColumnDecoder) Decode(v *vector.Vector, text []byte, cells []Cell) []Mi
 		}
 	}
 	return c.misfits
+}
+
+// SurelyFit reports whether the cells' lengths alone show that Decode would find no misfit.
+func (c *ColumnDecoder) SurelyFit(cells []Cell) bool {
+	digits, fractions := uint32(0), false
+	switch t := c.decoder.typ; t.Kind() {
+	case types.IntKind:
+		digits = 9
+	case types.BigIntKind:
+		digits = shortInteger
+	case types.DecimalKind:
+		digits, fractions = uint32(t.Precision()-t.Scale()), true
+	}
+	for _, cell := range cells {
+		short := cell.End-cell.Start <= digits && (cell.token == Integer || cell.token == Float && cell.plain && fractions)
+		if !short && cell.token != Null && cell.token != End {
+			return false
+		}
+	}
+	return true
 }
 
 // moveTo makes a cell's first token the current one.

@@ -42,6 +42,7 @@ type column struct {
 	cells   []jsonvalue.Cell
 	// isChecked says that every value is converted, because one that does not fit makes its record malformed.
 	isChecked bool
+	isAsked   bool
 	values    *vector.Vector
 	view      vector.Vector
 }
@@ -60,7 +61,7 @@ func (t *Table) NewReader(options catalog.ReadOptions) catalog.Reader {
 			r.asked[i] = len(r.columns)
 		}
 		decoder, _ := t.newDecoder(field.Type) // Open made one too
-		r.columns = append(r.columns, column{Field: field, decoder: decoder, isChecked: isChecked, values: vector.NewIn(options.Allocator, field.Type, 0)})
+		r.columns = append(r.columns, column{Field: field, decoder: decoder, isChecked: isChecked, isAsked: i >= 0, values: vector.NewIn(options.Allocator, field.Type, 0)})
 		names = append(names, field.Name)
 	}
 	r.locator, r.capacity = jsonvalue.NewLocator(names), min(options.BatchRows, max(maxCells/max(len(names), 1), 1))
@@ -127,7 +128,7 @@ func (r *reader) check() (rows int, err error) {
 	var first *column
 	var misfit jsonvalue.Misfit
 	for k := range r.columns {
-		if c := &r.columns[k]; c.isChecked {
+		if c := &r.columns[k]; c.isChecked && (c.isAsked || !c.decoder.SurelyFit(c.cells)) {
 			for _, m := range c.decoder.Decode(c.values, r.cursor.lines.Bytes, c.cells) {
 				if r.malformed[m.Row] = true; first == nil || m.At < misfit.At {
 					first, misfit = c, m
