@@ -8,12 +8,11 @@
 // turns, and the median of each is reported.
 //
 // The suites csv and json read TPC-H's lineitem from one file: queries 1 to 3 with a schema, and 4 to 6 with
-// types inferred from the whole file. Each run meets the file as if for the first time. Scales 0.0005 and
-// 0.5 give about 1 MB and 1 GB of JSON.
+// types inferred from the whole file. Each run meets the file as if for the first time. At scale 1 the CSV
+// takes 0.8 GB and the JSON 2.2 GB. DuckDB's generator rounds scales down: to thousandths below 1, and to whole numbers above.
 //
-// The suite files writes TPC-H's tables to files, and also compares the sizes. Scales 0.005 and 5 give about
-// 1 MB and 1 GB of lineitem as Parquet, and 0.0014 and 1.4 as CSV.
-// DuckDB reads both engines' files to check that they hold the same rows.
+// The suite files writes TPC-H's tables to files, and also compares the sizes. DuckDB reads both engines'
+// files to check that they hold the same rows.
 //
 // Another mode times nothing, and compares the rows of random queries over random tables:
 //
